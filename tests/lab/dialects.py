@@ -58,7 +58,9 @@ class Responses:
             Message(row.get("role") == "assistant" or row.get("type", "").endswith("_call"), _text(row))
             for row in body["input"]
         ]
-        return Request(body, messages, [tool.get("name", tool["type"]) for tool in body.get("tools", [])])
+        wants_title = "title" in body.get("text", {}).get("format", {}).get("schema", {}).get("properties", {})
+        tools = [] if wants_title else [tool.get("name", tool["type"]) for tool in body.get("tools", [])]
+        return Request(body, messages[1:], tools)  # the first is the system prompt
 
     def events(self, reply: Reply, body: Json) -> Iterator[Json]:
         response = {"id": new_id("resp")}

@@ -10,13 +10,14 @@ from .download import WITH_MODS, WITHOUT_MODS
 from .script import Json
 
 KEY = "made-up-key-for-the-loopback-model"
+HOOK_REVIEW = "Hooks need review"
 Command = tuple[str, ...]
 ToolCall = tuple[str, "Json | str"]
 
 
 class Host(ABC):
     name: str  # of its program
-    ready: str  # on the screen once it takes a prompt
+    ready: str  # a pattern that the screen matches once it takes keys
     headless: Command = ("-p",)  # the prompt is on standard input
     has_launcher = False  # its program starts the real host as a child
 
@@ -49,6 +50,7 @@ class Claude(Host):
             ".claude.json": {
                 "hasCompletedOnboarding": True,
                 "theme": "dark",
+                "hasSeenAutoDefaultNudge": True,  # or a question about auto mode takes the first keys
                 "customApiKeyResponses": {"approved": [KEY[-20:]], "rejected": []},
                 "projects": {str(project): {"hasTrustDialogAccepted": True}},
             },
@@ -66,9 +68,8 @@ class Claude(Host):
 
 
 class Codex(Host):
-    name, ready = "codex", "›"
+    name, ready = "codex", f"GPT-5.5 .*· |{HOOK_REVIEW}"  # its prompt shows earlier, while it still starts
     headless = ("exec", "--skip-git-repo-check")
-    has_launcher = True
 
     def env(self, url: str) -> dict[str, str]:
         return {"LAB_KEY": KEY}
@@ -78,6 +79,7 @@ class Codex(Host):
             'model = "gpt-5.5"',
             'model_provider = "lab"',
             "check_for_update_on_startup = false",
+            '[notice.model_migrations]\n"gpt-5.5" = "gpt-6-sol"',
             "[analytics]\nenabled = false",
             "[feedback]\nenabled = false",
             "[features]\ndaemon_updates = false\nremote_plugin = false\napps = false",

@@ -95,8 +95,7 @@ class Lab:
         """Start the host in a terminal, and wait until it takes keys."""
         terminal = Terminal(self, arguments, cwd or self.project)
         self.terminals.append(terminal)
-        terminal.expect(self.host.ready, 45)
-        time.sleep(1)
+        terminal.wait_until_ready()
         return terminal
 
     def wait(self, holds: Callable[[], T], seconds: float = 15, what: str = "a condition") -> T:

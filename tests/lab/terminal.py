@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 import subprocess
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from .hosts import HOOK_REVIEW
 from .processes import first_child
 from .script import new_id
 
@@ -19,11 +21,11 @@ class Terminal:
 
     def __init__(self, lab: Lab, arguments: tuple[str, ...], cwd: Path) -> None:
         self.lab, self.host, self.name = lab, lab.host, new_id("terminal")
-        command = ["env", "-u", "TMUX", "-u", "TMUX_PANE", str(lab.program), *arguments]
+        command = ["env", "-u", "TMUX", "-u", "TMUX_PANE", "-u", "TERM_PROGRAM", str(lab.program), *arguments]
         self.tmux(
             *("set", "-g", "history-limit", "50000", ";"),
             *("set", "-g", "remain-on-exit", "on", ";"),
-            *("new-session", "-d", "-x", "160", "-y", "60", "-c", str(cwd), *command),
+            *("new-session", "-d", "-x", "160", "-y", "60", "-c", str(cwd).replace("#", "##"), *command),
         )
 
     def tmux(self, *arguments: str, stdin: str = "") -> str:
@@ -50,6 +52,19 @@ class Terminal:
         except AssertionError:
             return False
         return True
+
+    def wait_until_ready(self) -> None:
+        self.lab.wait(lambda: re.search(self.host.ready, self.screen), 45, what="the host to start")
+        time.sleep(1)
+
+    def trust_hooks(self) -> None:
+        """Accept Codex's review of new or changed hooks. The answer holds for later runs, headless ones too."""
+        self.expect(HOOK_REVIEW)
+        self.press("Down")
+        self.expect("› 2. Trust all and continue")
+        self.press("Enter")
+        self.lab.wait(lambda: HOOK_REVIEW not in self.screen, what="the review to close")
+        self.wait_until_ready()
 
     def press(self, key: str) -> None:
         """One key, by tmux's name for it: Enter, Escape, Down, C-c."""
