@@ -1,0 +1,39 @@
+"""The error boundary: any fault becomes one line for the user, and a trace in the log."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from . import Problem, files, state
+from .text import one_line
+
+MAX_LOG_BYTES = 256 * 1024
+
+
+def disabled() -> bool:
+    return os.environ.get("CLEAR_HANDOFF_DISABLED", "") not in ("", "0")
+
+
+def explain(error: Exception) -> str:
+    """Call this while handling `error`."""
+    if isinstance(error, Problem):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        cause = f"{error.strerror}: {error.filename or state.path()}"
+    else:
+        cause = f"{type(error).__name__}: {error}"
+    return f"{one_line(cause, 400)}. Nothing was deleted; `clear-handoff doctor` checks the set-up.{_log()}"
+
+
+def _log() -> str:
+    import traceback
+
+    try:
+        log = os.path.join(state.folder(), "errors.log")
+        files.append(log, f"{time.strftime('%Y-%m-%dT%H:%M:%SZ', time.gmtime())} {traceback.format_exc()}\n")
+        if os.path.getsize(log) > MAX_LOG_BYTES:
+            files.write(log, files.read(log)[-MAX_LOG_BYTES // 2 :])
+    except OSError:
+        return ""  # the state folder may be the fault
+    return f" Trace: {log}"

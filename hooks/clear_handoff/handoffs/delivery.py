@@ -1,0 +1,227 @@
+"""Getting a handoff to the right fresh conversation, whole and once."""
+
+from __future__ import annotations
+
+import os
+
+from .. import Problem, files, git, model_text, owners, state, terminals
+from ..text import age, one_line, split_lines, title_of, width
+from . import sentinels
+from .sentinels import CLAIMED, TTL
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..event import Event, Result
+    from ..jsontext import Record
+    from .sentinels import Sentinel
+
+PREFACE_ROOM = 500
+ARRIVAL: Record = {
+    "since": 0.0,  # when what arrived was written
+    "hop": False,
+    "holds": [],  # sentinels whose text is in the conversation
+}
+
+
+def arrival(event: Event) -> Record:
+    """What this conversation has been given."""
+    return state.load(f"conversations/{event.conversation}/arrival", ARRIVAL) or dict(ARRIVAL)
+
+
+def _receipt(sentinel: Sentinel) -> str:
+    return f"{sentinel.id}@{sentinel.record['armed']}"  # loading a handoff again makes it another delivery
+
+
+def note_arrival(event: Event, sentinel: Sentinel, sent: bool) -> None:
+    holds = arrival(event)["holds"] + [_receipt(sentinel)] * sent
+    record = {"since": sentinel.record["armed"], "hop": bool(sentinel.hop), "holds": holds}
+    state.save(f"conversations/{event.conversation}/arrival", record)
+
+
+def on_start(event: Event, result: Result) -> None:
+    """Each numbered hook makes the same claim and sends its own part. The first also speaks to the user."""
+    if not event.fresh:
+        return
+    first = event.part == 1
+    others = _sweep(event, result) if first else []
+    sentinel = claim(event)
+    if first and sentinel and sentinel.record["request"]:  # written, but its turn never ended
+        sentinel.keep()
+        sentinel.supersede()
+    if sentinel and sentinel.hop and event.wakes:
+        if first:
+            note_arrival(event, sentinel, sent=event.driven)
+    elif sentinel:
+        send(event, result, sentinel)
+    if first and event.attended:
+        _mention(event, result, [other for other in others if not sentinel or other.id != sentinel.id])
+
+
+def on_prompt(event: Event, result: Result) -> None:
+    if not event.typed:
+        return
+    waiting = sentinels.waiting(event.project)
+    holds = arrival(event)["holds"] if waiting else []
+    for sentinel in waiting:
+        if _receipt(sentinel) in holds or _is_claim_of(event, sentinel):
+            if _receipt(sentinel) not in holds:
+                send(event, result, sentinel)
+            result.arrived = sentinel.hop or result.arrived
+            sentinel.retire("used")
+        elif sentinel.record["made_in"] == event.conversation and not event.command:
+            _carry(event, result, sentinel)
+
+
+def _carry(event: Event, result: Result, sentinel: Sentinel) -> None:
+    """What the user types while something waits goes with it."""
+    sentinel.add_later("\n".join([event.prompt, *(f"[attached: {path}]" for path in event.attachments)]))
+    if sentinel.hop.get("by") == "user" and event.clears:  # typed behind /clearthen, so meant for after it
+        result.answered = True
+        result.notices.append("Your message goes to the new conversation, after the prompt.")
+
+
+def _is_claim_of(event: Event, sentinel: Sentinel) -> bool:
+    return sentinel.state == CLAIMED and sentinel.conversation == event.conversation
+
+
+def is_own(event: Event, sentinel: Sentinel) -> bool:
+    return bool(event.owner) and sentinel.owner == event.owner
+
+
+def may_take(event: Event, sentinel: Sentinel) -> bool:
+    if is_own(event, sentinel):
+        return True
+    return (event.attended or not sentinel.record["attended"]) and not owners.alive(sentinel.owner)
+
+
+def claim(event: Event, only_hops: bool = False) -> Sentinel | None:
+    """The sentinel that this fresh conversation gets. Its hooks may race one another, and other conversations."""
+    while True:
+        waiting = [each for each in sentinels.live(event.project) if each.written and (each.hop or not only_hops)]
+        if mine := next((each for each in waiting if _is_claim_of(event, each)), None):
+            return mine
+        choice = _choose(event, [each for each in waiting if each.age < TTL and may_take(event, each)])
+        if not choice or arrival(event)["hop"]:  # a hop that has come and gone leaves other handoffs waiting
+            return None
+        try:
+            choice.text()
+        except Problem as problem:
+            raise Problem(f"The handoff was not loaded: {problem} It stays armed as {choice.id}.") from None
+        if choice.become(CLAIMED, event.owner or owners.of(os.getpid()), event.conversation):
+            return choice
+
+
+def _choose(event: Event, candidates: list[Sentinel]) -> Sentinel | None:
+    if len(candidates) < 2:
+        return next(iter(candidates), None)
+    if not event.owner:  # any of them could be this terminal's
+        hops = [each for each in candidates if each.hop]
+        return hops[0] if len(hops) == 1 else None
+    terminal = terminals.load(event.terminal)
+    just_left = (terminal["conversation"], terminal["previous"])  # either, as the first hook may have run already
+    return max(
+        candidates,
+        key=lambda each: (
+            is_own(event, each),
+            bool(each.hop),
+            each.record["made_in"] in just_left,
+            each.record["armed"],
+        ),
+    )
+
+
+def _sweep(event: Event, result: Result) -> list[Sentinel]:
+    """Retire what has expired or was abandoned, and return the rest."""
+    rest = []
+    for sentinel in sentinels.live(event.project, result.notices):
+        again = f"`/handoffs load {sentinel.id}` loads it anyway."
+        if sentinel.age >= TTL and sentinel.written and (event.attended or not sentinel.record["attended"]):
+            if sentinel.retire("expired"):
+                result.notices.append(f'The handoff "{sentinel.record["title"]}" has expired. {again}')
+        elif sentinel.written or sentinel.conversation == event.conversation:
+            rest.append(sentinel)
+        elif not (may_take(event, sentinel) and (sentinel.owner or sentinel.age >= TTL)):
+            continue  # its turn may still be running
+        elif sentinel.path:
+            sentinel.delete()
+        elif sentinel.retire("cancelled"):
+            result.notices.append(f"The pending clearthen prompt was dropped. {again}")
+    return [each for each in rest if each.written and os.path.isdir(each.folder)]
+
+
+def _mention(event: Event, result: Result, others: list[Sentinel]) -> None:
+    for other in others[:5]:
+        whose = " for another terminal" if owners.alive(other.owner) and not is_own(event, other) else ""
+        if not (other.hop and (whose or _is_claim_of(event, other))):
+            result.notices.append(
+                f'The handoff "{other.record["title"]}" waits{whose}. `/handoffs load {other.id}` loads it here.'
+            )
+    for other in sentinels.nearby(event.project)[:5]:
+        result.notices.append(f'The handoff "{other.record["title"]}" waits in {other.record["project"]}.')
+
+
+def compose(sentinel: Sentinel, text: str) -> str:
+    """The handoff with all that belongs to it. Every numbered hook must get the same from this."""
+    record, later = sentinel.record, sentinel.later()
+    facts = [f"Git: {_position(record['branch'], record['commit'])}"] * bool(record["branch"] or record["commit"])
+    facts += record["facts"]
+    sections = [text.rstrip("\n")]
+    if sentinel.path:
+        sections.insert(0, model_text.HANDOFF.format(path=sentinel.path))
+        sections += ["\n".join([model_text.FACTS, *facts])] * bool(facts)
+    return "\n\n".join(sections + [f"{model_text.LATER}\n{later}"] * bool(later))
+
+
+def _position(branch: str, commit: str) -> str:
+    return (
+        f"{f'branch {one_line(branch, 120)}' if branch else 'no branch'} at {one_line(commit[:12], 12) or 'no commit'}"
+    )
+
+
+def moved(sentinel: Sentinel) -> str:
+    old, new = (sentinel.record["branch"], sentinel.record["commit"]), git.position(sentinel.record["project"])
+    return model_text.MOVED.format(old=_position(*old), new=_position(*new)) if any(old) and old != new else ""
+
+
+def preface(sentinel: Sentinel) -> str:
+    return f"{model_text.WRITTEN.format(age=age(sentinel.age))} {moved(sentinel)}".rstrip()
+
+
+def banner(sentinel: Sentinel, text: str, outcome: str = "loaded") -> str:
+    where = f"\n{sentinel.path}" * bool(sentinel.path)
+    return f'Handoff {outcome}: "{title_of(text)}", written {age(sentinel.age)}{where}\n{moved(sentinel)}'.rstrip()
+
+
+def send(event: Event, result: Result, sentinel: Sentinel) -> None:
+    text = sentinel.text()
+    whole = compose(sentinel, text)
+    room = event.room - PREFACE_ROOM - sum(map(width, result.context))
+    parts = split_lines(whole, room)
+    fits = len(parts) <= event.parts and max(map(width, parts)) <= room
+    if not fits:
+        parts = [_opening(sentinel, whole, room)] if event.part == 1 else []
+    elif len(parts) > 1:
+        parts = [f"{model_text.PART.format(number=n, count=len(parts))}\n{part}" for n, part in enumerate(parts, 1)]
+    if event.part > 1:
+        result.context += parts[event.part - 1 : event.part]
+        return
+    result.context.append(f"{preface(sentinel)}\n{parts[0]}")
+    outcome = (
+        "loaded" if fits else "too long to send whole; the agent has its opening and is told to read the file first"
+    )
+    result.notices.append(banner(sentinel, text, outcome))
+    note_arrival(event, sentinel, sent=True)
+
+
+def _opening(sentinel: Sentinel, whole: str, room: int) -> str:
+    """As much as fits, after a pointer to the rest. The facts and the user's later words go ahead of the text."""
+    from . import scratch
+
+    notes = compose(sentinel, "")
+    path = sentinel.path
+    if not path or width(notes) > room // 2:
+        path, notes = os.path.join(scratch.prepare(sentinel.record["project"]), f"handoff-{sentinel.id}-whole.md"), ""
+        files.write(path, whole)
+    head = f"{model_text.ONLY_THE_OPENING.format(path=path)}\n{notes}\n"
+    opening = split_lines(sentinel.text()[:room], room - width(head))[0]
+    return head + (opening if width(head + opening) <= room else opening[: (room - width(head)) // 2])

@@ -1,0 +1,123 @@
+"""A hop's life: asked for, staged as a sentinel, and handed to the conversation after the clear."""
+
+from __future__ import annotations
+
+from .. import model_text
+from ..handoffs import delivery, sentinels
+from ..handoffs.sentinels import ARMED
+from ..text import title_of
+from . import document, rules, store, watch
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..event import Event, Result
+    from ..handoffs.sentinels import Sentinel
+    from ..jsontext import Record
+
+TYPE_CLEAR = "Type `/clear` now, and work goes on {how}. `/handoffs cancel` drops it."
+
+
+def stage(event: Event, first_state: str, text: str, hop: Record) -> Sentinel:
+    """The latest hop wins, and takes over what the user typed while the one before it waited."""
+    earlier = watch.pending_hop(event)
+    sentinel = sentinels.create(event, first_state, text, path="", hop=hop)
+    if earlier and earlier.later():
+        sentinel.add_later(earlier.later())
+    sentinel.supersede()
+    return sentinel
+
+
+def with_request(text: str, run: Record) -> str:
+    """`text`, and the run's original request unless that is all of it."""
+    request = run.get("request", "")
+    return text if request.strip() in ("", text.strip()) else f"{text}\n\n{model_text.ORIGINAL_REQUEST}\n{request}"
+
+
+def tell_to_clear(event: Event, result: Result) -> None:
+    if not (event.clears or event.driven):
+        result.notices.append(TYPE_CLEAR.format(how="by itself" if event.wakes else "with your next message"))
+
+
+def on_stop(event: Event, result: Result) -> None:
+    if result.block:
+        return
+    sentinel = watch.pending_hop(event)
+    if sentinel and sentinel.hop["by"] != "agent":
+        if sentinel.hop["by"] == "handoff" and store.current(event):
+            sentinel.update(hop={**sentinel.hop, "run": _next_hop(store.current(event))})
+    elif store.current(event):
+        if watch.advance(event, result, rules.END) != rules.HOP:
+            return
+        sentinel = _hand_over(event, sentinel, store.current(event))
+    elif sentinel:
+        _arm_for_agent(sentinel, [])
+    if sentinel:
+        result.hopping = True
+        if sentinel.hop["by"] != "handoff":
+            tell_to_clear(event, result)
+
+
+def _next_hop(run: Record) -> Record:
+    return {**store.settings_of(run), "hop": run["hop"] + 1}
+
+
+def _hand_over(event: Event, sentinel: Sentinel | None, run: Record) -> Sentinel:
+    """The next hop of a run: its document if that is new, and whatever else the agent asked to send."""
+    path = run["document"]
+    document.archive(path, event.project)
+    sentinel = sentinel or stage(event, sentinels.REQUESTED, path, {"by": "agent", "source": path})
+    is_new = run["checksum"] not in ("", run["opened_with"]) and sentinel.hop.get("source") != path
+    sentinel.update(hop={**sentinel.hop, "run": _next_hop(run)})
+    _arm_for_agent(sentinel, [document.body(path)] if is_new else [])
+    return sentinel
+
+
+def _arm_for_agent(sentinel: Sentinel, leading: list[str]) -> None:
+    """A file is read only now, as the agent may have gone on writing it after its call."""
+    hop = sentinel.hop
+    words = document.body(hop["source"]) if hop.get("source") else hop["prompt"]
+    text = with_request("\n\n".join([model_text.FROM_AGENT, *leading, words]), hop.get("run", {}))
+    sentinel.update(text, title=title_of(words))
+    sentinel.become(ARMED, sentinel.owner, sentinel.conversation)
+
+
+def on_idle(event: Event, result: Result) -> None:
+    """The turn is over. The user's hop goes however it ended, and the agent's only after a normal end."""
+    sentinel = watch.pending_hop(event)
+    if sentinel and sentinel.state == ARMED and event.clears:
+        result.clear = sentinel.hop["by"] == "user" or not event.interrupted
+
+
+def text_of(sentinel: Sentinel) -> str:
+    """The first message of the new conversation."""
+    text = delivery.compose(sentinel, sentinel.text())
+    return f"{delivery.preface(sentinel)}\n{text}\n\n{model_text.GO_ON}" if sentinel.path else text
+
+
+def on_wake(event: Event, result: Result) -> None:
+    """The conversation is new: give it the hop's prompt."""
+    sentinel = delivery.claim(event, only_hops=True) if event.wakes else None
+    if not sentinel:
+        return
+    hop = sentinel.hop
+    result.submit, result.as_user, result.kept_as = text_of(sentinel), hop["by"] == "user", sentinel.id
+    if hop.get("is_command"):
+        result.command, result.submit = sentinel.text(), sentinel.later()
+    if result.submit.lstrip().startswith("/"):
+        result.submit = f"{model_text.FROM_USER}\n{result.submit}"
+    result.notices += [delivery.banner(sentinel, sentinel.text())] if sentinel.path else hop.get("notes", [])
+    delivery.note_arrival(event, sentinel, sent=True)
+    if "run" in hop:
+        store.begin(event, hop["run"])
+    if not sentinel.retire("used"):  # a prompt got there first, and carried it
+        result.submit = result.command = ""
+
+
+def on_failure(event: Event, result: Result) -> None:
+    """The bridge could not clear, or could not submit. `event.arguments` is the id, and `event.reply` the cause."""
+    kept = sentinels.kept(event.project, event.arguments) if event.arguments else [watch.pending_hop(event)]
+    for sentinel in kept:
+        if sentinel and event.arguments in ("", sentinel.id) and sentinel.retire("undelivered"):
+            result.notices.append(
+                f"clearthen failed: {event.reply}\nThe prompt is kept: `/handoffs show {sentinel.id}` prints it."
+            )

@@ -1,0 +1,158 @@
+"""Watching an armed run: its events go to `rules.step`, and the answers become steers and notices."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from .. import files, model_text, owners, state, terminals, transcripts
+from ..handoffs import delivery, sentinels
+from ..text import one_line
+from . import document, rules, store
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..event import Event, Result
+    from ..handoffs.sentinels import Sentinel
+    from ..jsontext import Record
+
+REPEATED_REQUEST = 4000  # the longest request that is said again after a compaction
+STOPS = {
+    rules.NO_ROOM: "a fresh conversation already starts above the boundary of {boundary:,} tokens",
+    rules.UNCHANGED: "the agent handed off an unchanged document",
+    rules.LAST_HOP: "it has made {hop} hops (clearthen.max_hops)",
+}
+
+
+def pending_hop(event: Event) -> Sentinel | None:
+    """The hop that this conversation has asked for."""
+    mine = (each for each in sentinels.waiting(event.project) if each.record["made_in"] == event.conversation)
+    return next((each for each in mine if each.hop and each.state != sentinels.CLAIMED), None)
+
+
+def on_start(event: Event, result: Result) -> None:
+    if event.source in ("clear", "fork"):
+        by_hand = not delivery.arrival(event)["hop"]
+        previous = terminals.load(event.terminal)["previous"]
+        if store.end(previous, f"of a {event.source}") and by_hand:
+            result.notices.append("The self-clearing run is disarmed.")
+    run = store.armed_in(event.conversation)
+    if run and event.source == "resume" and not owners.alive(run["owner"]):
+        store.save(event, {**run, "owner": event.owner})
+    elif event.source == "compact" and store.current(event):
+        store.save(event, {**run, "began": time.time(), "steers": 0, "ignored": 0, "told": True})
+        request = f"\n{model_text.ORIGINAL_REQUEST}\n{run['request']}" * (0 < len(run["request"]) < REPEATED_REQUEST)
+        result.context.append(_mode(run) + request)
+
+
+def _mode(run: Record) -> str:
+    return model_text.RUN.format(hop=run["hop"], boundary=f"{run['boundary']:,}", document=run["document"])
+
+
+def on_prompt(event: Event, result: Result) -> None:
+    if "run" in result.arrived:
+        store.begin(event, result.arrived["run"])
+    run = store.current(event)
+    if run and not run["told"]:
+        store.save(event, {**run, "told": True})
+        result.context.append(_mode(run))
+        result.title = f"{one_line(run['request'].lstrip('# ').partition(chr(10))[0], 50)} (hop {run['hop']})"
+    if run:
+        advance(event, result, rules.PROMPT)
+
+
+def on_permit(event: Event, result: Result) -> None:
+    run = store.current(event)
+    if (
+        run
+        and files.are_exactly(event.writes, run["document"])
+        and os.path.realpath(run["document"]) == run["document"]
+    ):
+        document.archive(run["document"], event.project)
+        result.allow = True
+
+
+def on_tools(event: Event, result: Result) -> None:
+    if not event.bridged:
+        on_step(event, result)
+
+
+def on_step(event: Event, result: Result) -> None:
+    advance(event, result, rules.REQUEST)
+
+
+def advance(event: Event, result: Result, moment: str) -> str:
+    """Apply the rules to what can be seen now. All is done but the hop itself."""
+    before = store.current(event)
+    if not before:
+        return ""
+    run = dict(before)
+    if run["percent"] and event.window:
+        run.update(boundary=int(event.window * run["percent"] / 100), percent=0.0)
+    if run["boundary"] >= event.window > 0:
+        stop(event, result, f"its boundary is not below the model's window of {event.window:,} tokens")
+        return ""
+    run, action = rules.step(run, _look(event, run, moment))
+    if run != before:
+        store.save(event, run)
+    if action in STOPS:
+        stop(event, result, STOPS[action].format(**run))
+    elif action == rules.GIVE_UP:
+        why = f"the agent did not hand off after {rules.MAX_STEERS} steers"
+        if event.driven:
+            stop(event, result, why)
+        result.abort = event.driven and event.aborts
+        result.notices.append(f"The context is past the boundary, and {why}. Hand off by hand: `/clear-handoff --go`")
+    elif action in (rules.STEER, rules.INSIST):
+        _steer(event, result, run, action, moment)
+    return action
+
+
+def _look(event: Event, run: Record, moment: str) -> rules.Sight:
+    sight = rules.Sight()
+    sight.moment, sight.tokens, sight.fewest_tokens = moment, event.tokens, event.tokens
+    sight.checksum, sight.written = document.look(run["document"])
+    sight.at_document = os.path.basename(run["document"]) in event.inputs
+    if hop := pending_hop(event):
+        sight.asked = rules.DOCUMENT if hop.hop.get("source") == run["document"] else rules.TEXT
+    if not event.tokens or (event.tokens >= run["boundary"] and not run["had_room"]):
+        for entry in transcripts.since(run["began"], event.host, event.transcript):
+            if entry.tokens:
+                sight.tokens, sight.fewest_tokens = sight.tokens or entry.tokens, entry.tokens
+                if run["had_room"] or entry.tokens < run["boundary"]:
+                    break
+    return sight
+
+
+def _steer(event: Event, result: Result, run: Record, action: str, moment: str) -> None:
+    finish = model_text.FINISH_WITH_TOOL if event.has_tool else model_text.FINISH_BY_STOPPING
+    steer = model_text.STEER.format(boundary=f"{run['boundary']:,}", document=run["document"], finish=finish)
+    if moment == rules.END:
+        result.block = steer
+    elif action == rules.INSIST and event.aborts:
+        result.abort, result.submit = True, steer
+    else:
+        result.context.append(steer)
+
+
+def stop(event: Event, result: Result, why: str) -> None:
+    path = store.current(event)["document"]
+    if (hop := pending_hop(event)) and hop.hop["by"] == "agent":
+        hop.retire("cancelled")
+    store.end(event.conversation, why)
+    result.notices.append(f"The self-clearing run has stopped: {why}. Nothing was cleared. Its document is {path}")
+
+
+def footer(event: Event, result: Result) -> None:
+    run, hop = store.current(event), pending_hop(event)
+    parts = [f"clearthen armed {run['boundary']}", f"hop {run['hop']}"] if run else []
+    parts += [f"{event.tokens} used"] * bool(run and event.tokens)
+    if hop:
+        parts.append(f"clearthen pending: {hop.record['title']}")
+    result.footer, result.watch = " · ".join(parts), bool(run)
+
+
+def suggest_handoff(event: Event, result: Result) -> None:
+    """The bridge reports that the host will soon compact."""
+    if not store.current(event) and not sentinels.waiting(event.project) and state.once(event.conversation, "crowded"):
+        result.notices.append("The context is close to compaction. `/clear-handoff` keeps what matters instead.")

@@ -1,0 +1,116 @@
+import os
+import re
+import signal
+
+from scripts import DOCUMENT, STEER, ask, clear, hand_off, hop_of, opening, replies, settle
+
+from lab import say
+from support import git, handoff_of, plan_at, repository
+
+
+def test_task_plan_starts_a_plan_that_comes_with_every_prompt(claude, version):
+    lab = claude(version)
+    repository(lab.project)
+    terminal = lab.terminal("--permission-mode", "acceptEdits")
+    replies(lab, lab.write("task_plan.md", plan_at(1)))
+    assert "A plan was started" in ask(terminal, "/task-plan Export invoices").text
+    terminal.expect("4 of 5 phases left")
+    assert git(lab.project, "status", "--porcelain") == ""
+    anchor = ask(terminal, "a quick question").latest
+    assert "Now: Phase 2: Stage 2 (1/5 done)" in anchor
+    assert "Open in this phase" not in anchor
+
+    replies(lab, *[lab.write(f"{number}.txt", "x", delay=0.2) for number in range(7)])
+    ask(terminal, "write things")
+    assert lab.requests[-1].text.count("progress.md was last updated") == 1
+    before = len(lab.requests)
+    terminal.type("/task-plan status")
+    terminal.expect("[>] Phase 2")
+    assert len(lab.requests) == before
+
+    clear(terminal, "/compact")
+    settle(lab)
+    assert ask(terminal, "after compaction").text.count("Open in this phase") == 1
+
+
+def test_catch_up_recovers_a_decision_that_was_never_written_down(claude, version):
+    lab = claude(version)
+    (lab.project / "task_plan.md").write_text(plan_at(1))
+    terminal = lab.terminal("--allowedTools", "Bash")
+    replies(lab, lab.shell("echo TOOL-$((1+1))"), say("Agreed: semicolons."))
+    ask(terminal, "Use semicolons, not commas. The password is hunter2222")
+    clear(terminal)
+    text = ask(terminal, "go on").text
+    assert "User: Use semicolons, not commas. The password is [masked]\nAgent: Agreed: semicolons." in text
+    assert "TOOL-2" not in text
+    terminal.expect("Catch-up: 2 messages")
+
+    hand_off(terminal, handoff_of(36_000))
+    clear(terminal)
+    text = ask(terminal, "go on").text
+    assert all(line in text for line in handoff_of(36_000).splitlines())
+    assert "Open in this phase" in text
+    assert "semicolons" not in text
+
+
+def test_recover_after_a_clear_with_no_handoff(claude, version):
+    lab = claude(version)
+    terminal = lab.terminal()
+    replies(lab, say("The index was missing."))
+    ask(terminal, "Why is the export slow?")
+    clear(terminal)
+    terminal.type("/handoffs recover")
+    terminal.expect("Recovered: Why is the export slow?")
+    assert len(lab.requests) == 1
+    assert "Agent: The index was missing." in ask(terminal, "go on").text
+
+
+def test_two_terminals_keep_two_plans(claude):
+    lab = claude()
+    terminals = {name: lab.terminal("--permission-mode", "acceptEdits") for name in ("alpha", "beta")}
+    for name, terminal in terminals.items():
+        ask(terminal, f"/task-plan --named {name}")
+        (path,) = lab.project.glob(f".planning/*-{name}/task_plan.md")
+        path.write_text(plan_at(0, goal=f"GOAL-{name}"))
+    for name, terminal in terminals.items():
+        clear(terminal)
+        assert re.findall(r"GOAL-(\w+)", ask(terminal, "go on").text) == [name]
+    third = lab.terminal()
+    third.expect("Several plans are open")
+    assert "GOAL-" not in ask(third, "hello").text
+
+
+def test_a_gated_plan_is_finished_across_three_self_clears_and_a_kill(claude):
+    lab = claude(libraries=True)
+    plan = lab.project / "task_plan.md"
+    plan.write_text(plan_at(0))
+    hang = [3]
+
+    def model(request):
+        """Each hop tries to stop at once. Held by the gate, it completes one phase and fills its context."""
+        done = plan.read_text().count("complete")
+        hop = hop_of(request)
+        if hop in hang:
+            return say("slow", delay=20)
+        if done == 5 or "The user gated this plan" not in request.text:
+            return say("Stopping here.")
+        if "The user gated this plan" in request.latest:
+            return lab.write(plan, plan_at(done + 1), tokens=160_000 if done < 4 else 1000)
+        if STEER in request.latest:
+            return lab.write(DOCUMENT, f"{done} phases are done.", tokens=160_000)
+        return say("Handed off.", tokens=160_000)
+
+    lab.model = model
+    terminal = lab.terminal("--permission-mode", "acceptEdits")
+    terminal.type("/task-plan --gated")
+    terminal.expect("gated)")
+    terminal.type("/clearthen 150k Finish the plan")
+    opening(lab, "This is hop 3", seconds=60)
+    os.kill(terminal.pid, signal.SIGKILL)
+    hang.clear()
+    terminal = lab.terminal("--permission-mode", "acceptEdits")
+    terminal.type(f"/clearthen {DOCUMENT}")
+    terminal.expect("0 of 5 phases left", 60)
+    assert hop_of(lab.requests[-1]) == 6
+    assert "Finish the plan" in lab.requests[-1].text
+    assert (lab.project / "ledger-main.jsonl").read_text().count("phase_complete") == 5
