@@ -35,7 +35,7 @@ async function send($, kind, fields = {}) {
 }
 
 function tell($, result) {
-  for (const notice of result.notices) $.ui.log(notice);
+  for (const line of result.notices.flatMap((notice) => notice.split("\n"))) $.ui.log(line);
   return result;
 }
 

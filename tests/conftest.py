@@ -6,6 +6,7 @@ import venv
 import pytest
 
 from clear_handoff import layout
+from harness import World
 
 
 @pytest.fixture(autouse=True)
@@ -31,3 +32,16 @@ def bare_python(tmp_path_factory):
     python = str(folder / "bin/python")
     assert subprocess.run([python, "-c", "import filelock"], capture_output=True).returncode, sys.executable
     return python
+
+
+@pytest.fixture
+def world(tmp_path):
+    with World(tmp_path) as made:
+        yield made
+
+
+@pytest.fixture
+def terminal(world):
+    made = world.terminal()
+    made.start()
+    return made

@@ -157,9 +157,6 @@ def run(event: Event, result: Result, words: list[str]) -> None:
     module, _, function = options.pop("function").rpartition(".")
     if module == "plans.manage" and plans.disabled():
         raise Problem("Plans are turned off by PLANNING_DISABLED=1.")
-    if function == "start" and event.kind == "command":
-        result.answered = False  # it needs the model, so the prompt's hook does it
-        return
     getattr(importlib.import_module(f"{__package__}.{module}"), function)(event, result, *[words[1:]] * raw, **options)
 
 

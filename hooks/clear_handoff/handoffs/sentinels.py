@@ -149,7 +149,9 @@ class Sentinel:
             shutil.rmtree(self.folder)
 
     def _archive(self) -> None:
-        self._move(os.path.join(state.folder("archive", os.path.basename(self.folder).partition("_")[0]), self.id))
+        key, is_live, _ = os.path.basename(self.folder).rpartition("_")
+        if is_live:
+            self._move(os.path.join(state.folder("archive", key), self.id))
 
     def _move(self, target: str) -> bool:
         if target != self.folder and not files.move(self.folder, target):

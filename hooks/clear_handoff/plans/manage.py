@@ -68,13 +68,18 @@ def start(event: Event, result: Result, title: str, named: bool, mode: str) -> N
     ):
         use(event, result, existing.id, mode)
         return
-    place = _new_folder(top, title) if named else Place(top, ROOT_ID)
-    if place.exists() and not place.finished():
+    place = Place(top, ROOT_ID)
+    if not named and place.exists() and not place.finished():
         raise Problem(
             f"{place.file(PLAN)} is unfinished, and was left as it is. Go on with it, add `--named` to start another "
             "beside it, or `/task-plan archive` it first."
         )
-    if place.exists():
+    result.answered = False  # the agent fills it in
+    if event.kind == "command":
+        return  # so it comes again, as a prompt
+    if named:
+        place = _new_folder(top, title)
+    elif place.exists():
         archive(event, result, place.id)
     git.ignore(top, *([f"{NAMED}/{place.id}/"] if named else [*FILES, ".mode"]))
     for name, template in TEMPLATES.items():
@@ -84,7 +89,6 @@ def start(event: Event, result: Result, title: str, named: bool, mode: str) -> N
     result.data.update(id=place.id, folder=place.folder)
     result.notices.append(f"Plan started{f' ({mode})' * bool(mode)}: {place.file(PLAN)}")
     result.context.append(model_text.FILL_IN_PLAN.format(folder=place.folder))
-    result.answered = False  # the agent fills it in
 
 
 def _new_folder(top: str, title: str) -> Place:
