@@ -20,7 +20,9 @@ def explain(error: Exception) -> str:
     if isinstance(error, Problem):
         return str(error)
     if isinstance(error, OSError) and error.strerror:
-        cause = f"{error.strerror}: {error.filename or state.path()}"
+        # A full or read-only state folder fails each feature on another file, and that is still one fault.
+        place = str(error.filename or state.path())
+        cause = f"{error.strerror}: {state.path() if place.startswith(state.path('')) else place}"
     else:
         cause = f"{type(error).__name__}: {error}"
     return f"{one_line(cause, 400)}. Nothing was deleted; `clear-handoff doctor` checks the set-up.{_log()}"

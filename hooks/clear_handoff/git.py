@@ -8,6 +8,7 @@ import time
 from . import files, owners
 
 PATIENCE = 0.12  # seconds that a hook waits for git
+SIGTERM = 15  # `signal` is dear to import
 
 
 def worktree(folder: str) -> str:
@@ -20,7 +21,10 @@ def worktree(folder: str) -> str:
 
 
 def _line(*parts: str) -> str:
-    return os.fsdecode(files.read(os.path.join(*parts))).strip()
+    try:
+        return os.fsdecode(files.read(os.path.join(*parts))).strip()
+    except OSError:  # a packed branch can leave a folder of its name, and no handoff should fail over git
+        return ""
 
 
 def _folders(top: str) -> tuple[str, str]:
@@ -61,7 +65,9 @@ def ignore(folder: str, *patterns: str) -> None:
     missing = [line for each in patterns if (line := os.fsencode(prefix + each)) not in present.splitlines()]
     if missing:
         os.makedirs(os.path.dirname(exclude), exist_ok=True)
-        files.append(exclude, b"\n" * (present[-1:] not in b"\n") + b"\n".join(missing) + b"\n", 0o666)
+        if present and not present.endswith(b"\n"):
+            missing.insert(0, b"")
+        files.append(exclude, b"\n".join(missing) + b"\n", 0o666)
 
 
 def literal(name: str) -> str:
@@ -90,7 +96,7 @@ def start(project: str, into: str, *arguments: str) -> str:
     try:
         with open(into, "wb") as file:
             return owners.of(Popen(_command(project, arguments), stdin=DEVNULL, stdout=file, stderr=DEVNULL).pid)
-    except FileNotFoundError:
+    except OSError:
         return ""
 
 
@@ -99,7 +105,10 @@ def finish(process: str, patience: float) -> bool:
     deadline = time.monotonic() + patience
     while owners.alive(process):
         if time.monotonic() > deadline:
-            os.kill(owners.pid_of(process), 15)
+            try:
+                os.kill(owners.pid_of(process), SIGTERM)
+            except OSError:  # it ended in this instant
+                return True
             return False
         time.sleep(0.002)
     return True

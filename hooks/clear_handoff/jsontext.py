@@ -48,7 +48,7 @@ def string(record: Record, key: str) -> str:
 
 def number(record: Record, key: str) -> int:
     value = record.get(key)
-    return value if isinstance(value, int) else 0
+    return value if type(value) is int else 0
 
 
 def child(record: Record, key: str) -> Record:

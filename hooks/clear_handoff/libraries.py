@@ -22,7 +22,7 @@ REMEDY = "Run `/handoffs doctor` when online, or `pip install python-frontmatter
 
 def need(name: str, retry: bool = False) -> Any:
     """The module `name`, from an earlier install, from the interpreter, or from a new install."""
-    target = state.path("libraries", f"{state.checksum(files.read(PINS) + sys.version.encode())}")
+    target = state.path("libraries", state.checksum(files.read(PINS) + sys.version.encode()))
     if os.path.isdir(target) and target not in sys.path:
         sys.path.append(target)
     for provide in (_use_site_packages, lambda: _install(target, name, retry)):
@@ -42,16 +42,11 @@ def _use_site_packages() -> None:
 
 
 def _install(target: str, name: str, retry: bool) -> None:
-    import shutil
-
+    """A failure is remembered for a while, so that an offline machine does not wait at every hook."""
     failure = f"{target}.failed"
     if retry or abs(time.time() - files.modified(failure)) > RETRY_SECONDS:
-        staged = state.folder("staging", f"{os.getpid()}-libraries")
         state.folder("libraries")
-        cause = _run_installer(staged)
-        if not cause and not os.path.isdir(target):
-            os.rename(staged, target)
-        shutil.rmtree(staged, ignore_errors=True)
+        cause = _download(target)
         if not cause:
             files.remove(failure)
             sys.path.append(target)
@@ -61,6 +56,25 @@ def _install(target: str, name: str, retry: bool) -> None:
     raise Problem(f"This needs {name}, which could not be installed ({cause}). {REMEDY.format(python=sys.executable)}")
 
 
+def _download(target: str) -> str:
+    """Fill `target`, whole or not at all. Returns why that failed, or ""."""
+    import shutil
+
+    staged = state.staging()
+    try:
+        if cause := _run_installer(staged):
+            return cause
+        if target in sys.path:  # it was tried, so it is damaged
+            shutil.rmtree(target, ignore_errors=True)
+        os.rename(staged, target)
+    except OSError:
+        if not os.path.isdir(target):  # if it is, another process was quicker
+            raise
+    finally:
+        shutil.rmtree(staged, ignore_errors=True)
+    return ""
+
+
 def _run_installer(folder: str) -> str:
     """Why it failed, or ""."""
     import shutil
@@ -68,7 +82,7 @@ def _run_installer(folder: str) -> str:
 
     uv = shutil.which("uv")
     pip = [sys.executable, "-I", "-m", "pip", "install", "--retries", "0", "--no-input", "--disable-pip-version-check"]
-    installers = [pip] if not uv else [[uv, "pip", "install", "--python", sys.executable], pip]
+    installers = [[uv, "pip", "install", "--python", sys.executable], pip] if uv else [pip]
     wanted = ["--quiet", "--require-hashes", "--only-binary", ":all:", "--target", folder, "-r", PINS]
     environment = {**os.environ, "PIP_USER": "0", "PIP_REQUIRE_VIRTUALENV": "0", "UV_HTTP_RETRIES": "0"}
     for installer in installers:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 import zlib
 
 from . import Problem, files, jsontext
@@ -29,6 +30,11 @@ def folder(*parts: str) -> str:
         os.makedirs(path(), 0o700, exist_ok=True)
         os.makedirs(path(*parts), 0o700, exist_ok=True)
     return path(*parts)
+
+
+def staging() -> str:
+    """A new folder in which to build something, before one rename puts it in view."""
+    return folder("staging", f"{os.getpid()}-{time.time_ns()}")
 
 
 def checksum(data: bytes) -> str:

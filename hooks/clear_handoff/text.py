@@ -70,7 +70,7 @@ def title_of(text: str) -> str:
             return one_line(line[2:], 80)
         elif line.strip("-=*_# "):
             candidates.append(line.lstrip("# "))
-    return one_line(candidates[0], 80) if candidates else "Untitled"
+    return next(filter(None, (one_line(each, 80) for each in candidates)), "Untitled")
 
 
 def printable(text: str) -> str:
@@ -79,7 +79,7 @@ def printable(text: str) -> str:
 
 
 def one_line(text: str, limit: int) -> str:
-    line = " ".join(text[: limit * 4].split())
+    line = " ".join(text.lstrip()[: limit * 4].split())
     return printable(line if len(line) <= limit else line[: limit - 1] + "…")
 
 
@@ -102,7 +102,7 @@ def split_lines(text: str, room: int) -> list[str]:
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def age(seconds: float) -> str:

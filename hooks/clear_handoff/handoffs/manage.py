@@ -10,9 +10,9 @@ import time
 
 from .. import Problem, files, git, owners, state
 from ..event import Event, Result
-from ..text import MAX_BYTES, age, decode, plural, read_text, title_of
+from ..text import MAX_BYTES, age, decode, plural, read_text, width
 from . import delivery, scratch, sentinels, writing
-from .sentinels import LIVE, REQUESTED, TTL, Sentinel
+from .sentinels import ARMED, KEPT, LIVE, REQUESTED, UNARMED, Sentinel
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,32 +23,30 @@ GIT_PATIENCE = 1.0  # someone asked, and is waiting
 
 
 def _describe(sentinel: Sentinel) -> Record:
-    live = sentinel.state in LIVE
+    condition = sentinel.state
+    if condition in LIVE:
+        condition = "expired" if sentinel.expired else ARMED
     return {
         "id": sentinel.id,
-        "state": "expired" if live and sentinel.age >= TTL else "armed" if live else sentinel.state,
-        "title": sentinel.record["title"] or _title(sentinel),
+        "state": condition,
+        "title": sentinel.title,
         "path": sentinel.path or sentinel.file("copy.md"),
         "age_seconds": max(0, int(sentinel.age)),
     }
 
 
-def _title(sentinel: Sentinel) -> str:
-    try:
-        return title_of(_kept_text(sentinel))
-    except Problem:
-        return "(unreadable)"
-
-
 def _kept_text(sentinel: Sentinel) -> str:
     """The file; or the copy, if the file is gone or is the user's own and may have been reused since."""
-    ours = sentinel.path == sentinels.handoff_path(sentinel.record["project"], sentinel.id)
-    current = os.path.exists(sentinel.path) and (ours or sentinel.state in LIVE)
+    current = os.path.exists(sentinel.path) and (sentinel.path == sentinel.own_path or sentinel.state in LIVE)
     return sentinel.text() if current else sentinel.copy() or sentinel.text()
 
 
 def _worth_listing(sentinel: Sentinel) -> bool:
     return bool(sentinel.path) or sentinel.state != "used"  # a prompt that arrived is in its conversation
+
+
+def _real_path(event: Event, typed: str) -> str:
+    return os.path.realpath(os.path.join(event.cwd or event.project, os.path.expanduser(typed)))
 
 
 def _find(event: Event, name: str) -> Sentinel:
@@ -59,11 +57,11 @@ def _find(event: Event, name: str) -> Sentinel:
         for sentinel in itertools.chain(waiting, filter(_worth_listing, sentinels.kept(event.project))):
             return sentinel
         raise Problem(f"No handoff is kept for {event.project}. `/clear-handoff` writes one.")
-    wanted = os.path.basename(name).removeprefix("handoff-").removesuffix(".md")
+    wanted = sentinels.id_in(os.path.basename(name)) or name.removeprefix("handoff-")
     matches = list(sentinels.kept(event.project, wanted))
     matches = [each for each in matches if each.id == wanted] or matches
     if not matches:
-        path = os.path.realpath(os.path.join(event.project, name))
+        path = _real_path(event, name)
         matches = list(itertools.islice((each for each in sentinels.kept(event.project) if each.path == path), 1))
     if len(matches) != 1:
         raise Problem(f"{plural(len(matches), 'handoff')} match {name}. `/handoffs list` shows their ids.")
@@ -82,7 +80,7 @@ def status(event: Event, result: Result) -> None:
 
 
 def _outlook(event: Event, sentinel: Sentinel) -> str:
-    if sentinel.age >= TTL:
+    if sentinel.expired:
         return f"expired; `/handoffs load {sentinel.id}` loads it anyway"
     if owners.alive(sentinel.owner) and not delivery.is_own(event, sentinel):
         return f"armed for the terminal with process id {owners.pid_of(sentinel.owner)}"
@@ -90,9 +88,9 @@ def _outlook(event: Event, sentinel: Sentinel) -> str:
         return "pending; the clear comes when the turn ends"
     if sentinel.conversation == event.conversation != sentinel.record["made_in"]:
         return "loaded here; it counts as used with your next prompt"
-    return (
-        "armed; it loads after `/clear`" if delivery.is_own(event, sentinel) else "armed for the next new conversation"
-    )
+    if delivery.is_own(event, sentinel):
+        return "armed; it loads after `/clear`"
+    return "armed for the next new conversation"
 
 
 def list_kept(event: Event, result: Result, everything: bool) -> None:
@@ -124,25 +122,32 @@ def load_sentinel(event: Event, result: Result, sentinel: Sentinel, printed: boo
         if sentinel.state in LIVE:
             sentinel.retire("used")
         return
-    if sentinel.state == "unarmed":
-        sentinel = sentinels.create(event, "kept", text, sentinel.path)
-    if not sentinel.path or not os.path.isfile(sentinel.path) or read_text(sentinel.path) != text:
+    if sentinel.state == UNARMED:
+        sentinel = sentinels.create(event, KEPT, text, sentinel.path)
+    if not _holds(sentinel.path, text):
         scratch.prepare(event.project)
-        sentinel.update(path=sentinels.handoff_path(event.project, sentinel.id))
+        sentinel.update(path=sentinel.own_path)
         files.write(sentinel.path, text)
     if not sentinel.revive(event.owner, event.conversation, event.attended):
         raise Problem(f"Another terminal has just changed {sentinel.id}. Try again.")
     result.data.update(_describe(sentinel))
     if event.kind == "command":
         delivery.send(event, result, sentinel)
-    elif not event.conversation:
-        result.notices.append(delivery.banner(sentinel, text, "armed for the next new conversation"))
-    elif len(delivery.compose(sentinel, text)) < event.room - delivery.PREFACE_ROOM:
-        result.notices.append(delivery.banner(sentinel, text, "goes with your next prompt"))
+        return
+    if not event.conversation:
+        outcome = "armed for the next new conversation"
+    elif width(delivery.compose(sentinel, text)) <= delivery.room_left(event, result):
+        outcome = "goes with your next prompt"
     else:
-        result.notices.append(
-            delivery.banner(sentinel, text, "is long: type `/clear` to load it, or the agent reads the file")
-        )
+        outcome = "is long: type `/clear` to load it, or the agent reads the file"
+    result.notices.append(delivery.banner(sentinel, text, outcome))
+
+
+def _holds(path: str, text: str) -> bool:
+    try:
+        return read_text(path) == text
+    except Problem:
+        return False
 
 
 def store(event: Event, text: str) -> Sentinel:
@@ -155,7 +160,7 @@ def store(event: Event, text: str) -> Sentinel:
 
 def save(event: Event, result: Result, path: str) -> None:
     piped = path == "-" and event.kind == "shell"
-    path = "standard input" if piped else os.path.realpath(os.path.join(event.cwd, os.path.expanduser(path)))
+    path = "standard input" if piped else _real_path(event, path)
     text = decode(sys.stdin.buffer.read(MAX_BYTES + 1), path) if piped else read_text(path)
     if not text.strip():
         raise Problem(f"{path} is empty.")
@@ -164,25 +169,28 @@ def save(event: Event, result: Result, path: str) -> None:
     writing.arm(sentinel, event, GIT_PATIENCE if event.kind == "shell" else git.PATIENCE)
     result.data.update(_describe(sentinel))
     when = "after `/clear`" if event.host else "in the next new conversation"
-    result.notices.append(f'Handoff armed: "{sentinel.record["title"]}"\n{sentinel.path}\nIt loads {when}.')
+    result.notices.append(f'Handoff armed: "{sentinel.title}"\n{sentinel.path}\nIt loads {when}.')
 
 
-def cancel(event: Event, result: Result, name: str) -> None:
+def _to_cancel(event: Event, name: str, disarmed: bool) -> list[Sentinel]:
     """A terminal cancels its own, or else what it would get. The user's shell cancels all."""
     waiting = sentinels.waiting(event.project)
     if name:
-        waiting = [each for each in waiting if each.id == _find(event, name).id]
-    elif event.host:
-        own = [each for each in waiting if delivery.is_own(event, each) or each.conversation == event.conversation]
-        pending = [each for each in own if each.hop]
-        waiting = pending or (
-            [] if result.notices else own or [each for each in waiting if delivery.may_take(event, each)]
-        )
-    cancelled = [each for each in waiting if each.retire("cancelled")]
+        wanted = _find(event, name).id
+        return [each for each in waiting if each.id == wanted]
+    if not event.host:
+        return waiting
+    own = [each for each in waiting if delivery.is_own(event, each) or each.conversation == event.conversation]
+    hops = [each for each in own if each.hop]
+    if hops or disarmed:  # the user meant the hop or the run, and not a handoff beside it
+        return hops
+    return own or [each for each in waiting if delivery.may_take(event, each)]
+
+
+def cancel(event: Event, result: Result, name: str) -> None:
+    cancelled = [each for each in _to_cancel(event, name, disarmed=bool(result.notices)) if each.retire("cancelled")]
     result.data["cancelled"] = [each.id for each in cancelled]
-    result.notices += [
-        f'Cancelled "{each.record["title"]}". `/handoffs load {each.id}` brings it back.' for each in cancelled
-    ]
+    result.notices += [f'Cancelled "{each.title}". `/handoffs load {each.id}` brings it back.' for each in cancelled]
     if not result.notices:
         result.notices.append("There is nothing to cancel.")
 
@@ -190,11 +198,11 @@ def cancel(event: Event, result: Result, name: str) -> None:
 def prune(event: Event, result: Result, days: int) -> None:
     """Delete archived handoffs, never a waiting one or a file of the user's own."""
     cutoff = time.time() - days * 86400
-    old = [each for each in sentinels.kept(event.project) if each.state not in LIVE and each.record["armed"] < cutoff]
+    old = [each for each in sentinels.kept(event.project) if each.record["armed"] < cutoff]
+    old = [each for each in old if not sentinels.may_be_live(event.project, each.id)]
     needed = {each.path for each in sentinels.live(event.project)}
     for sentinel in old:
-        ours = sentinels.handoff_path(event.project, sentinel.id)
-        for path in {ours, ours.removesuffix(".md") + "-whole.md"} - needed:
+        for path in {sentinel.own_path, sentinel.own_path.removesuffix(".md") + "-whole.md"} - needed:
             files.remove(path)
         sentinel.delete()
     _prune_bookkeeping(min(cutoff, time.time() - 30 * 86400))
@@ -207,8 +215,10 @@ def _prune_bookkeeping(cutoff: float) -> None:
     for kind in ("conversations", "terminals", "tickets", "staging"):
         for name in files.names(state.path(kind)):
             path = state.path(kind, name)
-            in_use = owners.alive(name.removesuffix(".json")) or any(
-                each.startswith("run") for each in files.names(path)
-            )
-            if files.modified(path) < cutoff and not in_use:
-                shutil.rmtree(path) if os.path.isdir(path) else os.remove(path)
+            has_run = any(each.startswith("run") for each in files.names(path))
+            if files.modified(path) >= cutoff or has_run or owners.alive(name.removesuffix(".json")):
+                continue
+            if os.path.isdir(path):
+                shutil.rmtree(path)
+            else:
+                os.remove(path)

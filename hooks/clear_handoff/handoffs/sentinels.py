@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 TTL = 24 * 3600
 REQUESTED, ARMED, CLAIMED = LIVE = ("requested", "armed", "claimed")
+UNARMED, KEPT = "unarmed", "kept"
 SHORT = 9000  # bytes that surely fit in one hook
 SHAPE: Record = {
     "project": "",
@@ -38,16 +39,32 @@ SHAPE: Record = {
 }
 
 
+def _token(folder: str) -> str:
+    return next((name for name in files.names(folder) if name.startswith("is.")), "")
+
+
 class Sentinel:
     def __init__(self, folder: str, record: Record) -> None:
         self.folder, self.record = folder, record
         self.id = os.path.basename(folder).rpartition("_")[2]
-        self._token = next((name for name in files.names(folder) if name.startswith("is.")), "is.damaged")
+        self._token = _token(folder) or _token(folder) or "is.damaged"  # a listing can miss a name in mid-rename
         self.state, self.owner, self.conversation = [*self._token.split("."), "", ""][1:4]
 
     @property
     def path(self) -> str:
         return str(self.record["path"])
+
+    @property
+    def own_path(self) -> str:
+        """Where its handoff lies, unless that is a file of the user's own."""
+        return handoff_path(self.record["project"], self.id)
+
+    @property
+    def title(self) -> str:
+        try:
+            return str(self.record["title"] or title_of(self.copy() or self.text()))
+        except Problem:
+            return "(unreadable)"
 
     @property
     def hop(self) -> Record:
@@ -58,11 +75,18 @@ class Sentinel:
         return float(time.time() - self.record["armed"])
 
     @property
+    def expired(self) -> bool:
+        return self.age >= TTL
+
+    @property
     def written(self) -> bool:
         """Whether there is something to deliver. A handoff counts even if its turn never ended."""
         if self.state != REQUESTED:
             return True
-        return os.path.isfile(self.path) and os.path.getsize(self.path) > 0
+        try:
+            return bool(read_text(self.path).strip())
+        except Problem:  # if it is there, whoever needs its text will name the fault
+            return os.path.lexists(self.path)
 
     def file(self, name: str) -> str:
         return os.path.join(self.folder, name)
@@ -97,14 +121,14 @@ class Sentinel:
     def mark(self) -> None:
         """Leave what launch.sh needs to start no more Pythons than there is work for.
 
-        The marker has the handoff's modification time only if one hook can carry it, so an edit shows too.
+        The marker names the handoff only if one hook can carry it, and has its modification time, so an edit shows.
         """
-        lines = [self.record["project"], self.path, "hop" if self.hop else ""]
-        marker = self.file("marker")
-        files.write(marker, b"".join(os.fsencode("" if "\n" in line else line) + b"\n" for line in lines))
         carried = [self.path, self.file("later.md"), self.file("sentinel.json")]
-        if os.path.isfile(self.path) and sum(map(os.path.getsize, filter(os.path.isfile, carried))) < SHORT:
-            os.utime(marker, ns=(os.stat(self.path).st_mtime_ns,) * 2)
+        short = os.path.isfile(self.path) and sum(map(os.path.getsize, filter(os.path.isfile, carried))) < SHORT
+        lines = [self.record["project"], self.path if short else "", "hop" if self.hop else ""]
+        files.write(self.file("marker"), b"".join(os.fsencode("" if "\n" in line else line) + b"\n" for line in lines))
+        if short:
+            os.utime(self.file("marker"), ns=(os.stat(self.path).st_mtime_ns,) * 2)
 
     def become(self, new_state: str, owner: str = "", conversation: str = "") -> bool:
         """False if another process changed the state first."""
@@ -116,17 +140,18 @@ class Sentinel:
 
     def keep(self) -> None:
         """Make a handoff that the model wrote private, and take a copy."""
-        if self.path == handoff_path(self.record["project"], self.id) and not os.path.islink(self.path):
+        if self.path == self.own_path and not os.path.islink(self.path):
             os.chmod(self.path, 0o600)
         self.update(self.text())
 
     def supersede(self) -> None:
         """Retire the others of its kind that the same terminal or conversation left."""
         for other in waiting(self.record["project"]):
-            same_place = other.record["made_in"] == self.record["made_in"]
-            same_terminal = other.owner == self.owner and (self.owner or same_place)
+            same_maker = other.record["made_in"] == self.record["made_in"]
+            same_conversation = same_maker and self.record["made_in"]
+            same_terminal = other.owner == self.owner and (self.owner or same_maker)
             same_kind = bool(other.path) == bool(self.path) or (other.hop and self.hop)
-            if other.id != self.id and same_kind and (same_terminal or (same_place and self.record["made_in"])):
+            if other.id != self.id and same_kind and (same_terminal or same_conversation):
                 other.retire("replaced")
 
     def retire(self, why: str) -> bool:
@@ -145,13 +170,17 @@ class Sentinel:
         """The rename comes first, so that a crash leaves no half of a sentinel in view."""
         import shutil
 
-        if self._move(os.path.join(state.folder("staging"), f"{os.getpid()}-{time.time_ns()}_{self.id}")):
-            shutil.rmtree(self.folder)
+        trash = state.staging()
+        self._move(os.path.join(trash, self.id))
+        shutil.rmtree(trash)
 
     def _archive(self) -> None:
         key, is_live, _ = os.path.basename(self.folder).rpartition("_")
-        if is_live:
-            self._move(os.path.join(state.folder("archive", key), self.id))
+        try:
+            if is_live:
+                self._move(os.path.join(state.folder("archive", key), self.id))
+        except OSError:  # a full disk: its state already says that it is finished, and the next reader tries again
+            return
 
     def _move(self, target: str) -> bool:
         if target != self.folder and not files.move(self.folder, target):
@@ -174,15 +203,15 @@ def create(
     """A new sentinel, whole or not at all. With no `path`, it gets one in the project that no file has."""
     project = event.project
     branch, commit = git.position(project)
-    staged = state.folder("staging", f"{os.getpid()}-{time.time_ns()}")
+    staged = state.staging()
     files.create(os.path.join(staged, f"is.{first_state}.{event.owner}.{event.conversation}"))
     sentinel = Sentinel(staged, {**SHAPE, "project": project, "worktree": git.worktree(project)})
     sentinel.record.update(made_in=event.conversation, attended=event.attended or event.driven, armed=time.time())
-    for sentinel.id in files.stamps():
-        target, own_path = _live_folder(project, sentinel.id), handoff_path(project, sentinel.id)
-        if any(map(os.path.lexists, (target, own_path, state.path("archive", state.key(project), sentinel.id)))):
+    for stamp in files.stamps():
+        sentinel.id, target = stamp, _live_folder(project, stamp)
+        if any(map(os.path.lexists, (target, sentinel.own_path, state.path("archive", state.key(project), stamp)))):
             continue
-        sentinel.update(text, path=own_path if path is None else path, branch=branch, commit=commit, **fields)
+        sentinel.update(text, path=sentinel.own_path if path is None else path, branch=branch, commit=commit, **fields)
         try:
             os.rename(staged, target)
         except OSError:
@@ -198,7 +227,7 @@ def _open(folder: str, problems: list[str] | None) -> Sentinel | None:
     try:
         record = state.read(os.path.join(folder, "sentinel.json"), SHAPE)
         sentinel = Sentinel(folder, record)
-        if record and sentinel.state != "damaged":
+        if record.get("project") and sentinel.state != "damaged":
             return sentinel
         if not os.path.isdir(folder):
             return None  # archived in this instant
@@ -211,15 +240,19 @@ def _open(folder: str, problems: list[str] | None) -> Sentinel | None:
         return None
 
 
+def _unarchived(project: str, problems: list[str] | None = None) -> Iterator[Sentinel]:
+    key = state.key(project)
+    for name in files.names(state.path("live")):
+        sentinel = _open(state.path("live", name), problems) if name.startswith(key) else None
+        if sentinel and os.path.normcase(sentinel.record["project"]) == os.path.normcase(project):
+            if sentinel.state not in LIVE:
+                sentinel._archive()  # its process died between the two renames
+            yield sentinel
+
+
 def live(project: str, problems: list[str] | None = None) -> list[Sentinel]:
     """The project's unfinished sentinels, newest first. Those that cannot be read are named in `problems`."""
-    found = []
-    for name in files.names(state.path("live")):
-        sentinel = _open(state.path("live", name), problems) if name.startswith(state.key(project)) else None
-        if sentinel and sentinel.state not in LIVE:
-            sentinel._archive()  # its process died between the two renames
-        elif sentinel and os.path.normcase(sentinel.record["project"]) == os.path.normcase(project):
-            found.append(sentinel)
+    found = [sentinel for sentinel in _unarchived(project, problems) if sentinel.state in LIVE]
     return sorted(found, key=lambda sentinel: files.stamp_order(sentinel.id), reverse=True)
 
 
@@ -233,25 +266,43 @@ def nearby(project: str) -> list[Sentinel]:
     top = git.worktree(project)
     names = [name for name in files.names(state.path("live")) if top and not name.startswith(state.key(project))]
     others = filter(None, (_open(state.path("live", name), None) for name in names))
-    return [other for other in others if other.record["worktree"] == top and other.state == ARMED and other.age < TTL]
+    ready = (other for other in others if other.state in (ARMED, CLAIMED) and not other.expired)
+    return [other for other in ready if other.record["worktree"] == top]
 
 
 def kept(project: str, only: str = "") -> Iterator[Sentinel]:
     """Every handoff of the project whose id starts with `only`, newest first. Each is read when it is reached."""
-    found = {sentinel.id: sentinel for sentinel in live(project)}
+    found = {sentinel.id: sentinel for sentinel in _unarchived(project)}
     archive = state.path("archive", state.key(project))
-    loose = [name[8:-3] for name in files.names(os.path.join(project, ".tmp")) if _is_handoff(name)]
-    ids = [each for each in {*found, *files.names(archive), *loose} if each.startswith(only)]
+    loose = map(id_in, files.names(os.path.join(project, ".tmp")))
+    ids = [each for each in {*found, *files.names(archive), *loose} if each.startswith(only) and _is_id(each)]
     for each in sorted(ids, key=files.stamp_order, reverse=True):
-        sentinel = found.get(each) or _open(os.path.join(archive, each), None)
-        if not sentinel:  # its sentinel is lost, or the file came from another machine
-            path = handoff_path(project, each)
-            record = {**SHAPE, "project": project, "path": path, "armed": float(files.modified(path))}
-            sentinel = Sentinel(os.path.join(archive, each), record)
-            sentinel.state = "unarmed"
+        sentinel = found.get(each) or _archived(project, os.path.join(archive, each))
         if sentinel.written:
             yield sentinel
 
 
-def _is_handoff(name: str) -> bool:
-    return name.startswith("handoff-") and name.endswith(".md") and name[8:-3].replace("-", "").isdecimal()
+def _archived(project: str, folder: str) -> Sentinel:
+    sentinel = _open(folder, None)
+    if not sentinel:  # it is lost or cannot be read, or the file came from another machine
+        path = handoff_path(project, os.path.basename(folder))
+        written = files.modified(path) or files.modified(folder)
+        sentinel = Sentinel(folder, {**SHAPE, "project": project, "path": path, "armed": written})
+        sentinel.state = UNARMED
+    elif sentinel.state in LIVE:  # a load died before it left the archive
+        sentinel.state = KEPT
+    return sentinel
+
+
+def may_be_live(project: str, sentinel_id: str) -> bool:
+    """True also for a sentinel that only a newer release can read."""
+    return os.path.isdir(_live_folder(project, sentinel_id))
+
+
+def id_in(file_name: str) -> str:
+    """The id in a handoff's file name, or ""."""
+    return file_name[8:-3] if file_name.startswith("handoff-") and file_name.endswith(".md") else ""
+
+
+def _is_id(name: str) -> bool:
+    return name.replace("-", "").isdecimal()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import time
 
 from .. import Problem, files, git, hosts, model_text
@@ -51,7 +50,7 @@ def on_permit(event: Event, result: Result) -> None:
 def on_written(event: Event, result: Result) -> None:
     on_permit(event, result)
     sentinel = requested(event) if result.allow else None
-    result.end_turn = sentinel is not None and _has_text(sentinel) and not sentinel.record["request"].get("overtaken")
+    result.end_turn = sentinel is not None and sentinel.written and not sentinel.record["request"].get("overtaken")
 
 
 def on_prompt(event: Event, result: Result) -> None:
@@ -66,7 +65,7 @@ def on_stop(event: Event, result: Result) -> None:
     if not sentinel:
         return
     asked = sentinel.record["request"]
-    if not _has_text(sentinel) and not asked.get("overtaken"):
+    if not sentinel.written and not asked.get("overtaken"):
         if asked.get("as_reply") and event.reply.strip():
             files.write(sentinel.path, event.reply)
         elif not asked.get("twice"):
@@ -85,13 +84,9 @@ def on_stop(event: Event, result: Result) -> None:
         )
 
 
-def _has_text(sentinel: Sentinel) -> bool:
-    return sentinel.written and bool(files.read(sentinel.path).strip())
-
-
 def _close(sentinel: Sentinel, event: Event) -> bool:
     """End a request: arm what was written, or drop it."""
-    if not _has_text(sentinel):
+    if not sentinel.written:
         git.finish(sentinel.record["request"].get("git", ""), 0)
         sentinel.delete()
         return False
@@ -119,12 +114,12 @@ def _changed_files(sentinel: Sentinel, patience: float) -> list[str]:
     finished = git.finish(sentinel.record["request"].get("git", ""), patience)
     listing = files.read(sentinel.file("changes")).decode("utf-8", "replace").splitlines()
     files.remove(sentinel.file("changes"))
+    if not sentinel.record["worktree"]:
+        return []
     if not finished or not listing:  # with --branch, a git that worked printed at least one line
-        return ["Changed files: not recorded, git gave no answer in time"] * os.path.isdir(sentinel.record["worktree"])
-    changes = [f"  {one_line(line, 200)}" for line in listing[1 : CHANGES_SHOWN + 1]]
-    unlisted = len(listing) - 1 - len(changes)
-    return [
-        f"Changed files:{'' if changes else ' none'}",
-        *changes,
-        *[f"  and {plural(unlisted, 'other')}"] * bool(unlisted),
-    ]
+        return ["Changed files: not recorded, git gave no answer in time"]
+    changes = listing[1:]
+    lines = [f"  {one_line(change, 200)}" for change in changes[:CHANGES_SHOWN]]
+    if len(changes) > CHANGES_SHOWN:
+        lines.append(f"  and {plural(len(changes) - CHANGES_SHOWN, 'other')}")
+    return ["Changed files:" if changes else "Changed files: none", *lines]
