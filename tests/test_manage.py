@@ -47,8 +47,8 @@ def test_doctor_fails_with_the_cause_and_the_remedy(world, terminal):
         ("cancel", 0, "nothing to cancel"),
         ("prune", 0, "Deleted 0"),
         ("show", 1, "No handoff is kept"),
-        ("load 2001", 1, "0 handoffs match 2001. `clear-handoff list`"),
-        ("cancel 2001", 1, "0 handoffs match"),
+        ("load 2001", 1, "No handoff matches 2001. `clear-handoff list`"),
+        ("cancel 2001", 1, "No handoff matches"),
         ("save gone.md", 1, "gone.md cannot be read: No such file"),
         ("save .", 1, "is not a regular file"),
         ("save -", 1, "standard input is empty"),
@@ -85,6 +85,7 @@ def test_list_has_the_newest_first_and_no_stray_files(world, terminal):
     *rows, last = world.program("list").stdout.splitlines()
     assert [row.split()[1] for row in rows] == ["armed", *["replaced"] * 19]
     assert "--all" in last
+    assert "More than one handoff matches 2" in world.program("show", "2").stderr
 
 
 def test_show_finds_it_by_any_name_and_changes_nothing(world, terminal):

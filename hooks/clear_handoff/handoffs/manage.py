@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ..jsontext import Record
 
 LISTED = 20
+MATCHES_READ = 200  # more than one second's handoffs, which share the start of their ids
 GIT_PATIENCE = 1.0  # someone asked, and is waiting
 
 
@@ -58,13 +59,14 @@ def _find(event: Event, name: str) -> Sentinel:
             return sentinel
         raise Problem(f"No handoff is kept for {event.project}. `/clear-handoff` writes one.")
     wanted = sentinels.id_in(os.path.basename(name)) or name.removeprefix("handoff-")
-    matches = list(sentinels.kept(event.project, wanted))
+    path = _real_path(event, name)
+    matches = list(itertools.islice(sentinels.kept(event.project, wanted), MATCHES_READ))
     matches = [each for each in matches if each.id == wanted] or matches
-    if not matches:
-        path = _real_path(event, name)
+    if not matches and os.path.isfile(path):
         matches = list(itertools.islice((each for each in sentinels.kept(event.project) if each.path == path), 1))
     if len(matches) != 1:
-        raise Problem(f"{plural(len(matches), 'handoff')} match {name}. `/handoffs list` shows their ids.")
+        how_many = "More than one handoff" if matches else "No handoff"
+        raise Problem(f"{how_many} matches {name}. `/handoffs list` shows their ids.")
     return matches[0]
 
 
