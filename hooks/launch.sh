@@ -24,10 +24,14 @@ has_plan() {
 }
 
 has_run() {
-  case $payload in *'"session_id"'*) ;; *) return 0 ;; esac
-  id=${payload#*\"session_id\"}
+  key=session_id
+  [ "$host" = gemini ] && key=transcript_path
+  case $payload in *\"$key\"*) ;; *) return 0 ;; esac
+  id=${payload#*\"$key\"}
   id=${id#*\"}
   id=${id%%\"*}
+  id=${id##*/}
+  id=${id%.jsonl}
   case $id in '' | *[!A-Za-z0-9_-]*) return 0 ;; esac
   [ -e "$state/conversations/$id/run.json" ] || [ -e "$state/conversations/$id/notices" ] ||
     [ -e "$project/.tmp/.clearthen-$id" ]
@@ -43,14 +47,19 @@ says() {
 script=other_event.py payload=
 case $kind in
   start) script=session_start.py; [ "$part" = 1 ] || waits long ;;
-  wake) waits hop ;;
+  wake | request) waits hop ;;
   prompt | stop | permit | tools | idle | status)
     payload=$(cat)
     case $kind in
-      prompt) script=user_prompt_submit.py; says handoff clearthen clear-then task-plan || has_plan || has_run || waits ;;
+      prompt)
+        script=user_prompt_submit.py
+        case $host in
+          claude | pi) says handoff clearthen clear-then task-plan '"plan"' || has_plan || has_run || waits ;;
+        esac # for the others, a first prompt stands in for the start
+        ;;
       stop) script=stop.py; has_plan || has_run || waits ;;
-      permit) says handoff || has_run ;;
-      tools) { has_plan && says Write Edit write edit replace patch task_plan.md; } || has_run ;;
+      permit) says handoff invoke_agent || has_run ;;
+      tools) { has_plan && says Write Edit write edit replace patch task_plan.md; } || says invoke_agent || has_run ;;
       *) has_run || waits hop ;;
     esac
     ;;

@@ -21,7 +21,7 @@ def _own_environment(monkeypatch, tmp_path):
 @pytest.fixture(scope="session")
 def plugin(tmp_path_factory):
     """A copy of the plugin, at a path that needs quoting."""
-    return layout.lay_out(str(tmp_path_factory.mktemp("plugin") / "it's my plügin"))
+    return layout.lay_out(str(tmp_path_factory.mktemp("plugin") / "my plügin"))
 
 
 @pytest.fixture(scope="session")

@@ -51,23 +51,28 @@ def shell_event() -> Event:
 
 
 def _agent_of(cwd: str) -> Event | None:
+    """A host that was started from another's shell leaves the marks of both, so the nearest one counts."""
+    marked = {}
     for name in hosts.NAMES:
         event = Event()
-        if not hosts.load(name).read_shell(event):
-            continue
-        event.host, event.by_agent, event.project = name, True, cwd
-        event.conversation = state.safe_name(event.conversation)
-        terminals.find_driver(event)
-        for terminal in (event.terminal, *_ancestors()):
-            known = terminals.load(terminal)
-            if known["host"] == name and files.inside(cwd, known["project"]):
-                event.owner = terminal if owners.pid_of(terminal) and terminal != known["conversation"] else ""
-                event.conversation = event.conversation or known["conversation"]
-                for field in ("project", "attended", "driven", "transcript", "window", "compacts_at"):
-                    setattr(event, field, known[field])
-                break
-        return event
-    return None
+        if hosts.load(name).read_shell(event):
+            event.host, event.by_agent, event.project = name, True, cwd
+            event.conversation = state.safe_name(event.conversation)
+            marked[name] = event
+    if not marked:
+        return None
+    # A sandbox hides the ancestors, and a host that cannot name its terminal is known by its conversation.
+    nameless = [event.conversation for event in marked.values() if not event.owner]
+    for terminal in (*nameless, *_ancestors(), *(event.owner for event in marked.values())):
+        known = terminals.load(terminal)
+        if known["host"] in marked and files.inside(cwd, known["project"]):
+            event = marked[known["host"]]
+            event.owner = "" if terminal == known["conversation"] else terminal
+            event.conversation = event.conversation or known["conversation"]
+            for field in ("project", "attended", "driven", "transcript", "window", "compacts_at"):
+                setattr(event, field, known[field])
+            return event
+    return next(iter(marked.values()))
 
 
 def _ancestors() -> list[str]:

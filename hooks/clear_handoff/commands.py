@@ -12,9 +12,11 @@ if TYPE_CHECKING:
 def answer(event: Event, result: Result) -> None:
     """Most commands end here with no model call. The two that need the model go on as prompts."""
     if event.command == "clear-handoff":
-        from .handoffs import writing
+        if event.kind != "command":
+            _add_text(event, result)
+            from .handoffs import writing
 
-        writing.request(event, result)
+            writing.request(event, result)
     elif event.command:
         result.answered = True  # so that a refused command does not reach the model either
         _learn_window(event)
@@ -26,6 +28,15 @@ def answer(event: Event, result: Result) -> None:
             from . import verbs
 
             verbs.run_slash(event, result)
+        if not result.answered and event.command == "task-plan":
+            _add_text(event, result)
+
+
+def _add_text(event: Event, result: Result) -> None:
+    if not event.has_command_text:
+        from . import layout
+
+        result.context.insert(0, layout.command(event.command)[1])
 
 
 def _learn_window(event: Event) -> None:

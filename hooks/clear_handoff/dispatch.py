@@ -27,15 +27,20 @@ HANDLERS = {
     ],
     "permit": ["commands.on_permit", "handoffs.writing.on_permit", "runs.watch.on_permit"],
     "wrote": ["handoffs.writing.on_written", FOOTER],
-    "tools": ["plans.reminder.on_tools", COLLECT, "runs.watch.on_tools"],
+    "tools": ["plans.reminder.on_tools", COLLECT, "runs.watch.on_tools", FOOTER],
     "step": [COLLECT, "runs.watch.on_step", FOOTER],
     "stop": [COLLECT, "handoffs.writing.on_stop", "runs.hops.on_stop", "plans.gate.on_stop"],
+    "overtaken": ["runs.hops.on_overtaken", FOOTER],
+    "request": ["runs.hops.on_request"],
     "idle": [COLLECT, "runs.hops.on_idle", FOOTER],
     "failed": ["runs.hops.on_failure", FOOTER],
     "crowded": ["runs.watch.suggest_handoff", FOOTER],
     "hello": [FOOTER],
     "status": [FOOTER],
 }
+# For a host that clears and submits in the answer to its stop event, and says nothing until that prompt arrives.
+HANDLERS["finish"] = [*HANDLERS["stop"], "runs.hops.depart"]
+HANDLERS["landed"] = [*HANDLERS["start"], "runs.hops.on_wake", "runs.watch.on_prompt", "plans.injection.on_prompt"]
 
 
 def dispatch(event: Event) -> Result:
@@ -57,6 +62,8 @@ def dispatch(event: Event) -> Result:
 def _concerns(name: str, event: Event, result: Result) -> bool:
     """Importing is most of a hook's time, so a feature with nothing to do is not loaded."""
     if result.answered and name != FOOTER or name in START and not event.source:
+        return False
+    if name == FOOTER and event.name != "bridge":  # only a bridge draws one
         return False
     if name.startswith("plans."):
         return plans.may_exist(event)

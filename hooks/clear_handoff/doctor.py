@@ -9,7 +9,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 
-from . import Problem, faults, files, jsontext, layout, libraries, plans, state
+from . import Problem, faults, files, hosts, jsontext, layout, libraries, plans, state
 from .event import Event, Result
 from .handoffs import sentinels
 
@@ -25,6 +25,7 @@ def examine(event: Event, result: Result) -> None:
         "handoffs": _handoffs,
         "plan": _plan,
         "libraries": _libraries,
+        "hosts": _hosts,
     }
     rows = []
     for name, check in checks.items():
@@ -132,6 +133,18 @@ def _plan(event: Event) -> str:
     if problems:
         raise Problem(problems[0])
     return place.file(plans.PLAN) + ", finished, so it is not injected" * place.finished()
+
+
+def _hosts(event: Event) -> str:
+    found = []
+    for name in [event.host] if event.host else hosts.NAMES:
+        try:
+            standing = hosts.setup(name).check(event.project)
+        except Problem as problem:
+            raise Problem(f"{name}: {problem}") from None
+        if standing:
+            found.append(f"{name} ({standing})")
+    return ", ".join(found) or "none has the plugin installed; `clear-handoff install HOST` does that"
 
 
 def _libraries(_: Event) -> str:

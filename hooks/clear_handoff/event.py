@@ -34,8 +34,11 @@ class Event:
     arguments = ""
     answer = ""  # command: the user's choice after `Result.question`
     attachments: Sequence[str] = ()  # prompt: saved copies of pasted images
+    behind: Sequence[str] = ()  # command: what the user typed while it was queued
+    request = ""  # the conversation's first prompt, where the transcript cannot tell
     busy = False  # command: a turn is under way
     writes: Sequence[str] = ()  # permit, tools: files that the calls write
+    content = ""  # permit: the whole of what is written, where the hook has to write it
     inputs = ""  # tools: the calls' arguments, as text
     reply = ""  # stop: the agent's last message
     tasks: Sequence[Record] = ()  # stop: what still runs in the background
@@ -46,7 +49,9 @@ class Event:
 
     # What the host can do at this event.
     room = UNLIMITED  # text that one hook can give the model
-    parts = 1  # hooks that carry text
+    parts = 1  # hooks that carry text; 0 where the host drops it
+    has_command_text = True  # it sends the text in `commands/` itself
+    can_write = True  # the model can write a file
     silent = False  # notices do not reach the user
     bridged = False  # a bridge reports the turn's steps and its end
     clears = False  # it can clear and submit with no key

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
-import shutil
+
+from .text import read_text, split_frontmatter
 
 PACKAGE = os.path.dirname(os.path.realpath(__file__))
-PARTS = (".claude-plugin", "bin", "commands", "hooks", "hooks.json")
+PARTS = (".claude-plugin", ".codex-plugin", "bin", "commands", "hooks", "hooks.json")
 
 
 def source() -> str:
@@ -14,8 +15,16 @@ def source() -> str:
     return bundle if os.path.isdir(bundle) else os.path.dirname(os.path.dirname(PACKAGE))
 
 
+def command(name: str) -> tuple[str, str]:
+    """A command's description and its text."""
+    frontmatter, body = split_frontmatter(read_text(os.path.join(source(), "commands", f"{name}.md")))
+    return frontmatter.partition("description: ")[2].partition("\n")[0], body.strip()
+
+
 def lay_out(target: str) -> str:
     """Copy the plugin to `target`, shaped like a checkout."""
+    import shutil
+
     skip = shutil.ignore_patterns("__pycache__", "bundle", "types")
     os.makedirs(target, exist_ok=True)
     for part in PARTS:

@@ -7,9 +7,11 @@ The commands' own text is in `commands/`.
 # Writing a handoff
 WRITE_HANDOFF = "Handoff path: {path}\nThat file is new, its folder exists, and writing it needs no permission."
 REPLY_WITH_HANDOFF = (
-    "Plan mode is on, so there is no file to write. The next reply is saved as the handoff, word for word, to {path}"
+    "No file can be written in this mode. The next reply is saved as the handoff, word for word, to {path}"
 )
 HANDOFF_MISSING = "The handoff is not saved: {path} is missing or empty. Write it there now."
+WRITTEN_BY_HOOK = "This is no error: clear-handoff has saved that content to {path} itself. The write is done."
+DEFERRED = "This shell is sandboxed, so a hook carries that out in a moment."
 MAIN_ONLY = "Only the main conversation can hand off or clear."
 
 # Delivering it

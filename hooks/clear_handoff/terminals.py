@@ -23,6 +23,7 @@ SHAPE = {
     "transcript": "",
     "previous": "",  # the conversation before this one
     "previous_transcript": "",
+    "submitted": "",  # what a hook last made the host submit, where that comes back like a typed prompt
     "plan": "",  # a plan's id, or `plans.OFF`
 }
 
@@ -70,13 +71,19 @@ def _forget_exited() -> None:
             state.forget(f"terminals/{terminal}")
 
 
+def launcher_parent() -> str:
+    """The owner name of the process that started launch.sh."""
+    pid = os.environ.get("CLEAR_HANDOFF_PARENT", "")
+    return owners.of(int(pid)) if pid.isdecimal() else ""
+
+
 def find_driver(event: Event) -> None:
     """Make `clear-handoff run` the owner of the conversation that it started.
 
     A host that the agent starts from its shell inherits the variable too, so each hop's ticket is good for one.
     """
     ticket = state.safe_name(os.environ.get(DRIVER, ""))
-    if not ticket:
+    if not ticket or event.kind == "hello":  # a bridge says that before there is a conversation
         return
     unused, ours = state.path("tickets", ticket), state.path("tickets", f"{ticket}.{event.conversation}")
     files.move(unused, ours)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from . import hosts, jsontext
+from . import files, hosts, jsontext
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,6 +28,12 @@ class Entry:
         self.files = files
         self.tokens = tokens
         self.cwd = cwd
+
+
+def changed_in(folder: str, moment: float) -> dict[str, str]:
+    """The transcripts in `folder` that changed after `moment`, by their names."""
+    paths = {name[:-6]: os.path.join(folder, name) for name in files.names(folder) if name.endswith(".jsonl")}
+    return {name: path for name, path in paths.items() if files.modified(path) >= moment}
 
 
 def lines(path: str, reach: int = REACH) -> Iterator[bytes]:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import argparse
 import importlib
+import os
 
-from . import Problem, __version__, hosts, plans
+from . import Problem, __version__, hosts, layout, model_text, plans, state
 from .event import Event, Result
+from .runs import requests
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -81,10 +83,11 @@ def _parser() -> Parser:
     recover.add_argument("--print", **printed)
     prune = _verb(verbs, "prune", "handoffs.manage.prune", "delete old archived handoffs")
     prune.add_argument("--days", type=_days, default=30, help="older than this (default 30; 0 for all)")
+    _verb(verbs, "guide", "verbs.guide", "what a good handoff holds")
     _verb(verbs, "doctor", "doctor.examine", "check the set-up with a real round trip")
     _verb(verbs, "arm", "runs.arming.arm_in_place", "[--new] TOKENS: make this conversation a self-clearing run")
     _verb(
-        verbs, "then", "runs.requests.leave", "[--new] [TOKENS] PROMPT|FILE.md: clear and go on, from an agent's shell"
+        verbs, "then", "runs.requests.then", "[--new] [TOKENS] PROMPT|FILE.md: clear and go on, from an agent's shell"
     )
     _verb(
         verbs,
@@ -157,6 +160,15 @@ def run(event: Event, result: Result, words: list[str]) -> None:
     module, _, function = options.pop("function").rpartition(".")
     if module == "plans.manage" and plans.disabled():
         raise Problem("Plans are turned off by PLANNING_DISABLED=1.")
+    if (
+        event.kind == "shell"
+        and event.conversation
+        and requests.is_deferred(words)
+        and not os.access(state.path(), os.W_OK)
+    ):
+        requests.leave(event, words)
+        result.notices.append(model_text.DEFERRED)
+        return
     getattr(importlib.import_module(f"{__package__}.{module}"), function)(event, result, *[words[1:]] * raw, **options)
 
 
@@ -186,6 +198,12 @@ def status(event: Event, result: Result) -> None:
         result.notices.append(
             f"clearthen armed {run['boundary']}, hop {run['hop']} of {run['max_hops']}: {run['document']}"
         )
+
+
+def guide(event: Event, result: Result) -> None:
+    """The command's advice, without its opening about where to write."""
+    result.data["text"] = layout.command("clear-handoff")[1].split("\n\n", 2)[2]
+    result.notices.append(result.data["text"])
 
 
 def cancel(event: Event, result: Result, name: str) -> None:

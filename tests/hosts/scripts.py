@@ -25,7 +25,7 @@ def replies(lab, *queue):
 
 def writes_handoff(lab, text):
     def reply(request):
-        return lab.write(re.findall(r"Handoff path: (.*)", request.text)[-1], text)
+        return lab.write(re.findall(r"Handoff path: (.*\.md)", request.text)[-1], text)
 
     return reply
 
@@ -57,6 +57,11 @@ def clear(terminal, command="/clear"):
     time.sleep(1.5)
 
 
+def leave(terminal, command="/exit"):
+    terminal.type(command)
+    terminal.lab.wait(lambda: terminal.tmux("display-message", "-p", "#{pane_dead}").strip() == "1", what="an exit")
+
+
 def hand_off(terminal, text, command="/clear-handoff"):
     replies(terminal.lab, writes_handoff(terminal.lab, text))
     terminal.type(command)
@@ -78,6 +83,7 @@ def self_clearing(lab, last_hop, finish=None):
 
     def model(request):
         hop = hop_of(request)
+        assert len(lab.requests) < 600, "the agent is going round in circles"
         if hop == last_hop:
             return say("All done.")
         if request.step == 0:
@@ -99,3 +105,9 @@ def program(lab, plugin, *arguments, **options):
     command = [sys.executable, f"{plugin}/hooks/program.py", *arguments]
     streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     return subprocess.Popen(command, cwd=lab.project, env=lab.env, text=True, **streams, **options)
+
+
+def finished(process, seconds=120):
+    """Its exit status, and all that it printed."""
+    said = "".join(process.communicate(timeout=seconds))
+    return process.returncode, said

@@ -4,8 +4,9 @@ import signal
 import stat
 
 import pytest
-from scripts import ask, clear, hand_off, opening, replies, settle, writes_handoff
+from scripts import ask, clear, hand_off, leave, opening, replies, settle, writes_handoff
 
+from clear_handoff import layout
 from lab import WITH_MODS, call, say
 from support import git, handoff_of, repository
 
@@ -15,8 +16,8 @@ def test_the_plugin_is_valid(claude, plugin, version):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-def test_round_trip_in_a_terminal(claude, version):
-    lab = claude(version, project='my "prøject"')
+def test_round_trip_in_a_terminal(claude, version, tmp_path):
+    lab = claude(version, source=layout.lay_out(str(tmp_path / 'it\'s a "$plügin"')), project='my "prøject"')
     repository(lab.project)
     (lab.project / "app.py").write_text("print(2)\n")
     old_commit, text = git(lab.project, "rev-parse", "HEAD")[:12], handoff_of(40_000)
@@ -64,8 +65,7 @@ def test_it_outlives_an_exit_and_is_not_for_scripts_or_other_terminals(claude, v
     second.expect("waits for another terminal")
     assert "MARKER" not in ask(second, "hello").text
     clear(first)
-    first.type("/exit")
-    first.expect("Pane is dead")
+    leave(first)
     lab.ask("a script")
     assert "MARKER" not in lab.requests[-1].text
     assert "MARKER" in ask(lab.terminal(), "go on").text

@@ -1,6 +1,7 @@
 import json
 import re
 import signal
+import time
 
 import pytest
 from scripts import (
@@ -12,6 +13,7 @@ from scripts import (
     clearthen,
     hand_off,
     hop_of,
+    leave,
     opening,
     program,
     replies,
@@ -104,10 +106,9 @@ def test_files_mentions_commands_and_long_pastes(claude):
 def test_typed_while_the_agent_works_it_waits_and_loses_no_message_or_mode(claude):
     lab = claude()
     terminal = lab.terminal("--permission-mode", "plan", "--model", "sonnet")
-    replies(lab, say("slow", delay=5))
+    replies(lab, say("slow", delay=5), say("The old conversation must not wait for this.", delay=30))
     terminal.type("OLD-WORDS")
     terminal.type("/clearthen NEXT-TASK")
-    terminal.expect("clearthen pending")
     terminal.type("QUEUED-BEHIND")
     terminal.type("half a thought", enter=False)
     request = opening(lab, "NEXT-TASK")
@@ -118,6 +119,26 @@ def test_typed_while_the_agent_works_it_waits_and_loses_no_message_or_mode(claud
     settle(lab)
     assert "❯ half a thought" in terminal.screen.replace("\xa0", " ")
     assert "plan mode on" in terminal.screen
+
+
+def test_a_message_behind_it_that_the_running_turn_takes_in_still_goes_along(claude):
+    lab = claude()
+    terminal = lab.terminal("--allowedTools", "Bash")
+    replies(lab, lab.shell("true", delay=4), say("done", delay=0.5))
+    for line in ("OLD-WORDS", "/clearthen NEXT-TASK", "QUEUED-BEHIND"):
+        terminal.type(line)
+    assert opening(lab, "NEXT-TASK").text.count("QUEUED-BEHIND") == 1
+
+
+def test_cancel_typed_during_the_turn_drops_the_agents_hop(claude):
+    lab = claude()
+    terminal = lab.terminal()
+    replies(lab, clearthen("NEXT-TASK"), say("slow", delay=3))
+    terminal.type("OLD-WORDS")
+    terminal.expect("clearthen pending")
+    terminal.type("/handoffs cancel")
+    terminal.expect("Cancelled")
+    assert "OLD-WORDS" in ask(terminal, "still here?").text
 
 
 def test_the_agents_tool(claude):
@@ -230,8 +251,7 @@ def test_arming_in_place_survives_a_resume(claude, version):
     ask(terminal, "FIRST-REQUEST")
     terminal.type("/handoffs arm 150k")
     terminal.expect("Armed with a boundary of 150,000")
-    terminal.type("/exit")
-    terminal.expect("Pane is dead")
+    leave(terminal)
     self_clearing(lab, 2)
     resumed = lab.terminal("--continue", "--allowedTools", "Bash")
     resumed.type("work")
@@ -249,6 +269,7 @@ def test_the_question_about_an_earlier_document(claude, answer):
     terminal = lab.terminal()
     terminal.type("/clearthen 150k NEW-TASK")
     terminal.expect("What now?")
+    time.sleep(1)  # the dialog ignores keys at first
     terminal.press(str(answer))
     if answer == 3:
         terminal.expect("Nothing was cleared")
@@ -262,8 +283,9 @@ def test_the_question_about_an_earlier_document(claude, answer):
 
 def test_a_context_near_compaction_gets_one_suggestion(claude):
     lab = claude()
+    lab.env["CLAUDE_CODE_AUTO_COMPACT_WINDOW"] = "200000"
     terminal = lab.terminal()
-    replies(lab, say("ok", tokens=330_000), say("ok", tokens=331_000))
+    replies(lab, say("ok", tokens=150_000), say("ok", tokens=151_000))
     ask(terminal, "one")
     ask(terminal, "two")
     assert terminal.screen.count("close to compaction") == 1

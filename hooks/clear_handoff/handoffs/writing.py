@@ -24,8 +24,9 @@ def request(event: Event, result: Result) -> None:
     scratch.prepare(event.project)
     go_on = "--go" in event.arguments.lower().split() and (event.attended or event.driven)
     sentinel = sentinels.create(event, REQUESTED, hop={"by": "handoff"} if go_on else {})
-    sentinel.update(request={"git": start_git(sentinel), "as_reply": event.plan_mode})
-    text = model_text.REPLY_WITH_HANDOFF if event.plan_mode else model_text.WRITE_HANDOFF
+    as_reply = event.plan_mode or not event.can_write
+    sentinel.update(request={"git": start_git(sentinel), "as_reply": as_reply})
+    text = model_text.REPLY_WITH_HANDOFF if as_reply else model_text.WRITE_HANDOFF
     result.context.append(text.format(path=sentinel.path))
 
 

@@ -10,17 +10,16 @@ if TYPE_CHECKING:
     from ..event import Event, Result
     from ..jsontext import Record
 
-FIELDS = (
-    *("transcript", "cwd", "source", "prompt", "command", "arguments", "answer", "inputs", "reply"),
-    *("writes", "busy", "by_agent", "subagent", "interrupted", "tokens", "window", "compacts_at"),
-)
+TEXTS = ("transcript", "cwd", "source", "prompt", "request", "command", "arguments", "answer", "inputs", "reply")
+NUMBERS = ("tokens", "window", "compacts_at")
+FLAGS = ("attended", "typed", "busy", "by_agent", "subagent", "interrupted")
+LISTS = ("writes", "attachments")
 
 
 def read(event: Event, payload: Record) -> None:
-    for name in FIELDS:
-        if isinstance(payload.get(name), list if name == "writes" else type(getattr(event, name))):
-            setattr(event, name, payload[name])
-    event.conversation = jsontext.string(payload, "session_id")
+    for names, kind in ((TEXTS, str), (NUMBERS, int), (FLAGS, bool), (LISTS, list)):
+        vars(event).update({name: payload[name] for name in names if isinstance(payload.get(name), kind)})
+    event.name, event.conversation = "bridge", jsontext.string(payload, "session_id")
     event.has_tool = event.aborts = True
     event.clears = event.wakes = event.asks = event.attended
 

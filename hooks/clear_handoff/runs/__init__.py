@@ -17,7 +17,7 @@ def request_path(event: Event) -> str:
 
 def may_exist(event: Event, result: Result) -> bool:
     """A quick look, to spare the frequent events the import of this package's modules."""
-    if event.kind not in ("start", "prompt", "tools", "permit") or result.arrived:
+    if event.kind not in ("start", "prompt", "tools", "permit") or result.arrived or event.plan_mode:
         return True
     conversations = [event.conversation]
     if event.source in ("clear", "fork"):

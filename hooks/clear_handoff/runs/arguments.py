@@ -58,3 +58,7 @@ def _is_boundary(word: str) -> bool:
             f"{word} could be a boundary or not. Write {word.replace('.', '')}, or put `--` before the prompt."
         )
     return value is not None and (word.endswith("%") or value >= SMALLEST_BOUNDARY)
+
+
+def shows_image(text: str) -> bool:
+    return any(rest.partition("]")[0].isdecimal() for rest in text.split("[Image #")[1:])

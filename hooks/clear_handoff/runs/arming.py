@@ -139,7 +139,9 @@ def arm_in_place(event: Event, result: Result, words: list[str]) -> None:
         result.notices.insert(0, f"The boundary is now {run['boundary']:,} tokens.")
         return
     try:
-        run = prepare(event, result, arguments, "", transcripts.first_request(event.host, event.transcript))
+        run = prepare(
+            event, result, arguments, "", event.request or transcripts.first_request(event.host, event.transcript)
+        )
     except Undecided:
         return
     store.begin(event, run, had_room=True)

@@ -8,7 +8,7 @@ from .. import Problem, files, model_text, transcripts
 from ..handoffs.sentinels import ARMED, REQUESTED
 from ..text import MAX_BYTES, read_text
 from . import arming, document, hops, store, watch
-from .arguments import USAGE, parse
+from .arguments import USAGE, parse, shows_image
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def check(event: Event, line: str) -> tuple[Arguments, str]:
     arguments = parse(line)
     if not arguments.text:
         raise Problem(USAGE)
-    if event.attachments or (not event.by_agent and _shows_image(arguments.text)):
+    if event.attachments or (not event.by_agent and shows_image(arguments.text)):
         raise Problem("A pasted image cannot be carried over a clear. Save it to a file, and name that in the prompt.")
     name = arguments.text.strip("\"'").removeprefix("@")
     source = (
@@ -52,10 +52,6 @@ def check(event: Event, line: str) -> tuple[Arguments, str]:
     elif event.by_agent and os.path.join(event.project, name) == store.current(event).get("document"):
         raise Problem(f"{name} is not written yet. Write it, then call again.")
     return arguments, source
-
-
-def _shows_image(text: str) -> bool:
-    return any(rest.partition("]")[0].isdecimal() for rest in text.split("[Image #")[1:])
 
 
 def _file_named(event: Event, name: str) -> str:
@@ -74,7 +70,11 @@ def _ask_as_user(event: Event, result: Result, arguments: Arguments, source: str
     else:
         text = words if is_command else hops.with_request(words, run) + _mentioned(event, words, bool(source))
     hop = {"by": "user", "is_command": is_command, "notes": list(result.notices), **({"run": run} if run else {})}
-    hops.stage(event, ARMED, text, hop)
+    if not (event.wakes or event.driven):  # it arrives as a hook's context, not as a prompt
+        text = f"{model_text.FROM_USER}\n{text}"
+    sentinel = hops.stage(event, ARMED, text, hop)
+    for words in event.behind:
+        sentinel.add_later(words)
     if event.clears:
         result.clear = not event.busy
         result.notices[:] = ["The context clears when this turn ends."] * event.busy  # the rest shows after the clear
@@ -108,7 +108,7 @@ def _ask_as_agent(event: Event, result: Result, arguments: Arguments, source: st
         raise Problem("The user's own clear is already waiting for this turn to end.")
     hop: Record = {"by": "agent", "source": source, "prompt": arguments.text}
     if not store.current(event):  # in a run, the user's settings stand
-        request = transcripts.first_request(event.host, event.transcript)
+        request = event.request or transcripts.first_request(event.host, event.transcript)
         if run := arming.prepare(event, result, arguments, source, request):
             hop.update(run=run, notes=list(result.notices))
     hops.stage(event, REQUESTED, arguments.text, hop)

@@ -14,7 +14,7 @@ from ..event import Event, Result
 from ..handoffs import delivery, sentinels
 from ..handoffs.sentinels import Sentinel
 from ..text import one_line, printable
-from . import arming, clearthen, hops, store
+from . import arming, clearthen, document, hops, store
 
 STATUS = {"finished": 0, "failed": 1, "stopped": 3, "interrupted": 130}
 GRACE_SECONDS = 5
@@ -23,9 +23,8 @@ GRACE_SECONDS = 5
 def run(event: Event, result: Result, words: list[str]) -> None:
     ours, theirs = (words[: words.index("--")], words[words.index("--") + 1 :]) if "--" in words else (words, [])
     event.host, ours = _take_host(ours)
-    command = hosts.setup(event.host).headless(theirs)
-    if not shutil.which(command[0]):
-        raise Problem(f"{command[0]} is not on the PATH. Install it, or pick another host with --host.")
+    if not shutil.which(event.host):
+        raise Problem(f"{event.host} is not on the PATH. Install it, or pick another host with --host.")
     event.owner, event.conversation, event.driven = owners.of(os.getpid()), "", True
     event.asks = os.isatty(0) and os.isatty(2)
     if not _begin(event, " ".join(ours)):
@@ -35,7 +34,7 @@ def run(event: Event, result: Result, words: list[str]) -> None:
     log = os.path.join(libraries.log_folder(), f"run-{next(files.stamps())}-{os.getpid()}.log")
     result.data.update(hops=0, log=log, reply="")
     try:
-        outcome, why = _drive(event, result, command, log)
+        outcome, why = _drive(event, result, theirs, log)
     except KeyboardInterrupt:
         outcome, why = "interrupted", ""
     finally:
@@ -82,7 +81,7 @@ def _waiting(event: Event) -> list[Sentinel]:
     return [each for each in sentinels.waiting(event.project) if each.hop and delivery.is_own(event, each)]
 
 
-def _drive(event: Event, result: Result, command: list[str], log: str) -> tuple[str, str]:
+def _drive(event: Event, result: Result, arguments: list[str], log: str) -> tuple[str, str]:
     while True:
         sentinel = _waiting(event)[0]
         result.data["hops"] += 1
@@ -90,6 +89,8 @@ def _drive(event: Event, result: Result, command: list[str], log: str) -> tuple[
         if "run" not in sentinel.hop and number > store.SETTINGS["max_hops"]:
             return "stopped", f"it has made {number - 1} hops"
         _progress(f"hop {number}: {sentinel.record['title']}")
+        path = sentinel.hop.get("run", {}).get("document") or document.default(event.project)
+        command = hosts.setup(event.host).headless(arguments, path)
         began = time.monotonic()
         status, result.data["reply"], errors = _run_host(event, command, hops.text_of(sentinel))
         files.append(

@@ -7,6 +7,7 @@ from ..handoffs import delivery, sentinels
 from ..handoffs.sentinels import ARMED
 from ..text import title_of
 from . import document, rules, store, watch
+from .arguments import shows_image
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -85,7 +86,29 @@ def on_idle(event: Event, result: Result) -> None:
     """The turn is over. The user's hop goes however it ended, and the agent's only after a normal end."""
     sentinel = watch.pending_hop(event)
     if sentinel and sentinel.state == ARMED and event.clears:
+        sentinel.text()  # nothing is cleared for a handoff that cannot be read
         result.clear = sentinel.hop["by"] == "user" or not event.interrupted
+
+
+def on_request(event: Event, result: Result) -> None:
+    """A model request is about to go out. It is not needed if the user has asked to clear."""
+    sentinel = watch.pending_hop(event)
+    result.clear = sentinel is not None and sentinel.hop["by"] == "user" and event.clears
+
+
+def on_overtaken(event: Event, result: Result) -> None:
+    """A message that was queued behind the hop is starting a turn ahead of the clear. It goes along instead."""
+    sentinel = watch.pending_hop(event)
+    if sentinel and event.typed and event.prompt:
+        if event.prompt.strip() not in sentinel.later():
+            sentinel.add_later(event.prompt)
+        result.abort = not shows_image(event.prompt) and not event.prompt.startswith("/")  # those work only here
+
+
+def depart(event: Event, result: Result) -> None:
+    sentinel = watch.pending_hop(event)
+    if sentinel and result.hopping and event.clears:
+        result.submit = text_of(sentinel)
 
 
 def text_of(sentinel: Sentinel) -> str:
@@ -96,7 +119,8 @@ def text_of(sentinel: Sentinel) -> str:
 
 def on_wake(event: Event, result: Result) -> None:
     """The conversation is new: give it the hop's prompt."""
-    sentinel = delivery.claim(event, only_hops=True) if event.wakes else None
+    is_new = event.wakes and not watch.pending_hop(event)
+    sentinel = delivery.claim(event, only_hops=True) if is_new else None
     if not sentinel:
         return
     hop = sentinel.hop
@@ -116,7 +140,7 @@ def on_wake(event: Event, result: Result) -> None:
 def on_failure(event: Event, result: Result) -> None:
     """The bridge could not clear, or could not submit. `event.arguments` is the id, and `event.reply` the cause."""
     kept = sentinels.kept(event.project, event.arguments) if event.arguments else [watch.pending_hop(event)]
-    for sentinel in kept:
+    for sentinel in list(kept):
         if sentinel and event.arguments in ("", sentinel.id) and sentinel.retire("undelivered"):
             result.notices.append(
                 f"clearthen failed: {event.reply}\nThe prompt is kept: `/handoffs show {sentinel.id}` prints it."

@@ -1,18 +1,15 @@
-"""`clear-handoff then`. The agent's shell may be sandboxed, so it leaves a request in the project for the next hook."""
+"""Commands from the agent's shell. That may be sandboxed, so they wait in the project for the next hook."""
 
 from __future__ import annotations
 
 import os
 
-from .. import Problem, files, model_text, state
+from .. import Problem, files, jsontext, model_text, state
 from ..event import Event, Result
 from . import request_path
 
-SHAPE = {"arguments": "", "cwd": ""}
 
-
-def leave(event: Event, result: Result, words: list[str]) -> None:
-    from ..handoffs import scratch
+def then(event: Event, result: Result, words: list[str]) -> None:
     from . import clearthen
 
     line = " ".join(words)
@@ -20,22 +17,46 @@ def leave(event: Event, result: Result, words: list[str]) -> None:
         raise Problem("`clear-handoff then` works from an agent's shell, in its project. Try `clear-handoff run`.")
     if line.strip():
         clearthen.check(event, line)
-    scratch.prepare(event.project)
-    state.write(request_path(event), {"arguments": line, "cwd": event.cwd})
+    leave(event, ["then", line])
     result.notices.append(model_text.PENDING if line.strip() else model_text.NOT_PENDING)
+
+
+def leave(event: Event, words: list[str]) -> None:
+    from ..handoffs import scratch
+
+    if event.subagent:
+        raise Problem(model_text.MAIN_ONLY)
+    scratch.prepare(event.project)
+    files.append(request_path(event), jsontext.dumps({"format": state.FORMAT, "words": words, "cwd": event.cwd}) + "\n")
+
+
+def is_deferred(words: list[str]) -> bool:
+    """Whether a hook does this for a sandboxed shell: it changes our state, and the agent needs no answer."""
+    if words[:1] == ["plan"]:
+        return words[1:2] in (["start"], ["use"], ["off"], ["archive"])
+    return words[:1] in (["save"], ["cancel"])
 
 
 def collect(event: Event, result: Result) -> None:
     taken = f"{request_path(event)}.{os.getpid()}"
     if event.subagent or not os.path.exists(request_path(event)) or not files.move(request_path(event), taken):
         return
+    for request in map(jsontext.loads, files.read(taken).splitlines()):
+        asked, answer = Event(), Result()
+        vars(asked).update(vars(event), kind="deferred", by_agent=True, cwd=request["cwd"], command="", attachments=())
+        try:
+            _carry_out(asked, answer, request["words"])
+        except Problem as problem:
+            raise Problem(f"The agent's `clear-handoff` command was refused: {problem} It is kept in {taken}") from None
+        result.notices += answer.notices
+    files.remove(taken)
+
+
+def _carry_out(event: Event, result: Result, words: list[str]) -> None:
+    from .. import verbs
     from . import clearthen
 
-    request = state.read(taken, SHAPE)
-    asked = Event()
-    vars(asked).update(vars(event), by_agent=True, cwd=request["cwd"], attachments=())
-    try:
-        clearthen.ask(asked, Result(), request["arguments"])
-    except Problem as problem:
-        raise Problem(f"The agent's `clear-handoff then` was refused: {problem} It is kept in {taken}") from None
-    files.remove(taken)
+    if words[0] == "then":
+        clearthen.ask(event, Result(), words[1])
+    elif is_deferred(words):
+        verbs.run(event, result, words)

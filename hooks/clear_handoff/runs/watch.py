@@ -40,9 +40,10 @@ def on_start(event: Event, result: Result) -> None:
     if run and event.source == "resume" and not owners.alive(run["owner"]):
         store.save(event, {**run, "owner": event.owner})
     elif event.source == "compact" and store.current(event):
-        store.save(event, {**run, "began": time.time(), "steers": 0, "ignored": 0, "told": True})
-        request = f"\n{model_text.ORIGINAL_REQUEST}\n{run['request']}" * (0 < len(run["request"]) < REPEATED_REQUEST)
-        result.context.append(_mode(run) + request)
+        store.save(event, {**run, "began": time.time(), "steers": 0, "ignored": 0, "told": bool(event.parts)})
+        result.context.append(_mode(run))
+        if 0 < len(run["request"]) < REPEATED_REQUEST:
+            result.context.append(f"{model_text.ORIGINAL_REQUEST}\n{run['request']}")
 
 
 def _mode(run: Record) -> str:
@@ -50,6 +51,8 @@ def _mode(run: Record) -> str:
 
 
 def on_prompt(event: Event, result: Result) -> None:
+    if event.plan_mode and event.bridged and delivery.arrival(event)["hop"] and state.once(event.conversation, "mode"):
+        result.context.append(model_text.PLAN_MODE)  # after a mod's clear, the host says so one request late
     if "run" in result.arrived:
         store.begin(event, result.arrived["run"])
     run = store.current(event)
@@ -129,7 +132,7 @@ def _steer(event: Event, result: Result, run: Record, action: str, moment: str) 
     steer = model_text.STEER.format(boundary=f"{run['boundary']:,}", document=run["document"], finish=finish)
     if moment == rules.END:
         result.block = steer
-    elif action == rules.INSIST and event.aborts:
+    elif action == rules.INSIST and event.aborts and event.attended:  # a headless host would exit
         result.abort, result.submit = True, steer
     else:
         result.context.append(steer)

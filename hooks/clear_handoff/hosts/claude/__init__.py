@@ -6,7 +6,7 @@ import os
 
 from ... import jsontext, model_text, owners
 from ...jsontext import child, children, string
-from .. import read_command
+from .. import read_command, read_hook, write_hook
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,65 +34,62 @@ def read_shell(event: Event) -> bool:
 def read(event: Event, payload: Record) -> None:
     read_shell(event)
     event.project = os.environ.get("CLAUDE_PROJECT_DIR") or string(payload, "cwd")
+    event.typed = "<task-notification>" not in string(payload, "prompt")[:200] and payload.get("source") != "system"
     event.bridged = os.environ.get("CLEAR_HANDOFF_BRIDGE") == os.environ.get("CLAUDE_PID", "none")
     if payload.get("bridge"):
         from .. import bridge
 
         bridge.read(event, payload)
-        event.name, event.room = "bridge", MOD_ROOM
+        event.room = MOD_ROOM
     else:
         _read_hook(event, payload)
+    if event.command in ("clearthen", "clear-then") and not event.by_agent:
+        from . import queue
+
+        event.behind = queue.typed_behind(event.transcript, event.command, event.arguments, bool(payload.get("queued")))
 
 
 def _read_hook(event: Event, payload: Record) -> None:
-    event.name = string(payload, "hook_event_name")
-    event.conversation = string(payload, "session_id") or event.conversation
-    event.transcript, event.cwd = string(payload, "transcript_path"), string(payload, "cwd")
-    event.plan_mode = payload.get("permission_mode") == "plan"
-    event.subagent = bool(payload.get("agent_id"))
+    read_hook(event, payload)
+    event.name = event.name or EVENT_NAMES.get(event.kind, "")
     event.room, event.has_tool = HOOK_ROOM, event.bridged
     event.clears = event.bridged and event.attended
+    event.wakes = event.attended and event.source in ("", "clear")
     event.window = _window(payload)
     event.compacts_at = max(event.window - COMPACTION_BUFFER, 0)
-    if event.kind in ("start", "wake"):
-        event.source, event.parts = string(payload, "source"), START_HOOKS
-        if event.kind == "wake" and event.bridged:
-            event.kind = ""
+    if event.kind == "start":
+        event.parts = START_HOOKS
+    elif event.kind == "wake" and event.bridged:
+        event.kind = ""  # the mod submits the prompt
     elif event.kind == "prompt":
-        event.prompt = string(payload, "prompt")
-        event.typed = not event.prompt.lstrip().startswith("<task-notification>") and payload.get("source") != "system"
         event.attachments = [string(each, "file_path") or "a document" for each in children(payload, "attachments")]
         if event.typed:
             read_command(event, event.prompt)
     elif event.kind == "stop":
-        event.reply = string(payload, "last_assistant_message")
         event.tasks = children(payload, "background_tasks") + children(payload, "session_crons")
-    else:
-        _read_tools(event, payload)
-    event.wakes = event.attended and event.source in ("", "clear")
+    elif event.kind in ("permit", "tools"):
+        _read_tools(event, children(payload, "tool_calls") or [payload])
 
 
 def _window(payload: Record) -> int:
     """Newer versions state it at some events. Older ones name the model at the start, and mark the large window."""
+    if stated := jsontext.number(child(payload, "context_window"), "context_window_size"):
+        return stated
     if string(payload, "model").endswith("[1m]"):
         return 1_000_000
-    older = "model" in payload and "CLAUDE_CODE_SESSION_ATTENDED" not in os.environ
-    return jsontext.number(child(payload, "context_window"), "context_window_size") or 200_000 * older
+    return 200_000 if "model" in payload and "CLAUDE_CODE_SESSION_ATTENDED" not in os.environ else 0
 
 
-def _read_tools(event: Event, payload: Record) -> None:
-    calls = [
-        (string(each, "tool_name"), child(each, "tool_input")) for each in children(payload, "tool_calls") or [payload]
-    ]
+def _read_tools(event: Event, tool_calls: list[Record]) -> None:
+    calls = [(string(each, "tool_name"), child(each, "tool_input")) for each in tool_calls]
     event.inputs = " ".join(string(given, key) for _, given in calls for key in ("file_path", "command"))
-    asking = event.name == "PermissionRequest"  # reading a document outside the project asks too
-    paths = [
-        string(given, "file_path") for tool, given in calls if tool in WRITING_TOOLS or (asking and tool == "Read")
-    ]
-    event.writes = [os.path.join(event.cwd, path) for path in paths]
+    # Reading a document that lies outside the project asks for permission too.
+    tools = (*WRITING_TOOLS, "Read") if event.name == "PermissionRequest" else WRITING_TOOLS
+    event.writes = [os.path.join(event.cwd, string(given, "file_path")) for tool, given in calls if tool in tools]
     event.silent = event.kind == "tools"  # that hook runs in the background
-    if event.kind == "permit" and calls[0][0] == "Skill":
-        read_command(event, f"/{string(calls[0][1], 'skill').lstrip('/')} {string(calls[0][1], 'args')}")
+    tool, given = calls[0]
+    if event.kind == "permit" and tool == "Skill":
+        read_command(event, f"/{string(given, 'skill').lstrip('/')} {string(given, 'args')}")
 
 
 def write(event: Event, result: Result) -> tuple[int, str]:
@@ -103,19 +100,12 @@ def write(event: Event, result: Result) -> tuple[int, str]:
     if event.kind == "wake":  # status 2 from an asyncRewake hook starts a turn, with no cap on the text
         text = "\n\n".join(filter(None, (result.command, result.submit)))
         return (2, f"{model_text.FROM_USER}\n{text}" if result.as_user else text) if text else (0, "")
-    notice = "\n".join(result.notices)
-    output: Record = {}
-    specific: Record = {"additionalContext": "\n\n".join(result.context), "sessionTitle": result.title}
-    if result.answered:
-        output, specific = {"decision": "block", "reason": notice}, {"suppressOriginalPrompt": not result.status}
-    elif notice:
-        output["systemMessage"] = notice
-    if result.block:
-        output.update(decision="block", reason=result.block)
-    if event.name == "PermissionRequest":
-        specific = {"decision": {"behavior": "allow"} if result.allow else None}
-    elif result.allow or result.deny:
-        specific.update(permissionDecision="deny" if result.deny else "allow", permissionDecisionReason=result.deny)
-    if specific := {key: value for key, value in specific.items() if value}:
-        output["hookSpecificOutput"] = {"hookEventName": event.name or EVENT_NAMES[event.kind], **specific}
+    output = write_hook(
+        event,
+        result,
+        sessionTitle=result.title,
+        suppressOriginalPrompt=result.answered and not result.status,
+        permissionDecision="deny" if result.deny else result.allow and "allow",
+        permissionDecisionReason=result.deny,
+    )
     return 0, jsontext.dumps(output) if output else ""
