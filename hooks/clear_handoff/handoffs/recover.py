@@ -13,14 +13,19 @@ ROOM = 7000  # with the first request and the facts, this fits one hook
 def recover(event: Event, result: Result, printed: bool) -> None:
     for host, path in _candidates(event):
         entries = recall.said(event.project, host, path, 0)
-        if any(entry.role == "agent" for entry in entries) or any(not entry.text.startswith("/") for entry in entries):
-            first = recall.shorten(transcripts.first_request(host, path), 1200)
-            story = recall.retell(event.project, entries, ROOM)
-            opening = [f"The user's first request: {first}"] * (first not in story)
-            text = "\n\n".join([f"# Recovered: {title_of(first)}", model_text.RECOVERED, *opening, story]) + "\n"
+        if any(entry.role == "agent" or not entry.text.startswith("/") for entry in entries):  # not only commands
+            text = _compose(event.project, transcripts.first_request(host, path), entries)
             manage.load_sentinel(event, result, manage.store(event, text), printed)
             return
     raise Problem(f"No earlier conversation was found for {event.project}.")
+
+
+def _compose(project: str, first_request: str, entries: list[transcripts.Entry]) -> str:
+    first, story = recall.shorten(first_request, 1200), recall.retell(project, entries, ROOM)
+    parts = [f"# Recovered: {title_of(first)}", model_text.RECOVERED]
+    if first not in story:
+        parts.append(f"The user's first request: {first}")
+    return "\n\n".join([*parts, story]) + "\n"
 
 
 def _candidates(event: Event) -> list[tuple[str, str]]:
@@ -32,4 +37,4 @@ def _candidates(event: Event) -> list[tuple[str, str]]:
     others = [
         (host, path) for host, conversation, path in latest if conversation not in {*open_now, event.conversation}
     ]
-    return [(event.host, left)] * bool(left) + others
+    return [(event.host, left), *others] if left else others

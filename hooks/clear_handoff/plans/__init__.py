@@ -28,7 +28,8 @@ def further_up(project: str) -> list[str]:
     top, folder, found = git.worktree(project), project, []
     while top and folder != top:
         folder = os.path.dirname(folder)
-        found += [folder] * _holds_plans(folder)
+        if _holds_plans(folder):
+            found.append(folder)
     return found
 
 

@@ -2,91 +2,100 @@
 
 from __future__ import annotations
 
-import os
 import re
 
 from .. import Problem, model_text
-from ..text import decode, one_line, printable, width
-from . import FINDINGS, PROGRESS, ledger
+from ..text import one_line, printable, width
+from . import FINDINGS, PROGRESS, ledger, notes
 from .places import Place
-from .reader import Plan
+from .reader import COMPLETE, Plan
 
 BEGIN, END = "===BEGIN PLAN DATA===", "===END PLAN DATA==="
-TAIL_BYTES = 32 * 1024
+OPENING = 1200  # characters of a plan that has no phases
 
-_MARKER = re.compile(r"(?i)(begin|end)[\W_]{0,40}plan[\W_]{0,40}data|<(/?system-reminder)")
-_BOILERPLATE = re.compile(r"(?s)<!--.*?(?:-->|\Z)|\n#+ 5-Question.*?(?=\n#|\Z)")
-_HOLLOW = re.compile(r"[\W_]*|#.*|\*[^*].*\*|[-*] +(\*\*)?[^:]*:(\*\*)? *(\[.*\])?|[-* ]*\[[^\]]{4,}\]")
+# "backend plan data" is prose.
+_MARKER = re.compile(
+    r"(BEGIN|END|(?<![a-z])(?i:begin|end))(?i:[\W_]{0,40}plan[\W_]{0,40}data)|<(/?(?i:system-reminder))"
+)
+
+
+def _inert(text: str) -> str:
+    return _MARKER.sub(lambda found: f"({found[1] or found[2]} marker)", printable(text))
 
 
 def frame(text: str) -> str:
-    inert = _MARKER.sub(lambda found: f"({found[1] or found[2]} marker)", printable(text))
-    return f"{BEGIN}\n{inert}\n{END}"
+    return f"{BEGIN}\n{_inert(text)}\n{END}"
 
 
-def _heading(plan: Plan, limit: int) -> list[str]:
-    """Goal, current phase and next step."""
-    current = plan.current
-    next_step = plan.next_step or (current.open_items[0] if current and current.open_items else "")
-    phase = f"{one_line(current.title, 120)} ({plan.complete}/{len(plan.phases)} done)" if current else ""
-    fields = {"Goal": one_line(plan.goal or plan.title, limit), "Now": phase, "Next": one_line(next_step, limit)}
-    return [f"{name}: {value}" for name, value in fields.items() if value]
+def phase_title(plan: Plan) -> str:
+    return _inert(one_line(plan.current.title, 120)) if plan.current else ""
 
 
-def anchor(place: Place, plan: Plan) -> str:
+def anchor(place: Place) -> str:
+    plan = place.read()
     if plan.phases and not plan.current:
         return ""
     return frame("\n".join(_heading(plan, 160)) or model_text.PLAN_FILES.format(folder=place.folder))
 
 
 def digest(place: Place, plan: Plan, text: str, problems: list[str]) -> str:
+    """A part that cannot be read is left out, and its cause is added to `problems`."""
     lines = _heading(plan, 400)
-    if plan.current:
-        upcoming = [phase.title for phase in plan.phases if phase.status != "complete" and phase is not plan.current]
-        lines += _section("Open in this phase", plan.current.open_items, 1100, counted=True)
-        lines += [f"Then: {one_line('; '.join(upcoming[:8]), 240)}"] * bool(upcoming)
-    elif not plan.phases:
-        lines += [model_text.NO_PHASES, text.strip()[:1200]]
-    lines += _section("Recent decisions", plan.decisions, 550, latest=True)
-    lines += _section("Recent errors", plan.errors, 400, latest=True)
-    lines += _section("Latest findings", _notes(place, FINDINGS, problems), 600, latest=True)
-    try:
-        autonomous = "autonomous" in place.modes() and ledger.summary(place)
-    except Problem as problem:
-        problems.append(str(problem))
-        autonomous = False
-    lines += autonomous or _section("Latest progress", _notes(place, PROGRESS, problems), 600, latest=True)
+    lines += _work_left(plan) if plan.phases else [model_text.NO_PHASES, text.strip()[:OPENING]]
+    lines += _latest("Recent decisions", plan.decisions, 550)
+    lines += _latest("Recent errors", plan.errors, 400)
+    for part in (_findings, _progress):
+        try:
+            lines += part(place)
+        except Problem as problem:
+            problems.append(str(problem))
     return frame("\n".join([*lines, model_text.PLAN_FILES.format(folder=place.folder)]))
 
 
-def _section(title: str, items: list[str], room: int, latest: bool = False, counted: bool = False) -> list[str]:
-    shown: list[str] = []
-    for item in dict.fromkeys(items[::-1][:200] if latest else items[:200]):
+def _heading(plan: Plan, limit: int) -> list[str]:
+    fields = {
+        "Goal": one_line(plan.goal or plan.title, limit),
+        "Now": f"{phase_title(plan)} ({plan.complete}/{len(plan.phases)} done)" if plan.current else "",
+        "Next": one_line(plan.next_step, limit),
+    }
+    return [f"{name}: {value}" for name, value in fields.items() if value]
+
+
+def _work_left(plan: Plan) -> list[str]:
+    if not plan.current:
+        return ["Every phase is complete."]
+    items = plan.current.open_items
+    shown = _bullets(items, 1100)
+    lines = ["Open in this phase:", *shown] if shown else []
+    if len(items) > len(shown):
+        lines.append(f"- and {len(items) - len(shown)} more")
+    if later := [phase.title for phase in plan.phases if phase.status != COMPLETE and phase is not plan.current]:
+        lines.append(f"Then: {one_line('; '.join(later[:8]), 240)}")
+    return lines
+
+
+def _findings(place: Place) -> list[str]:
+    return _latest("Latest findings", notes.read(place.file(FINDINGS)), 600)
+
+
+def _progress(place: Place) -> list[str]:
+    if "autonomous" in place.modes():
+        return ledger.summary(place)
+    return _latest("Latest progress", notes.read(place.file(PROGRESS)), 600)
+
+
+def _latest(title: str, items: list[str], room: int) -> list[str]:
+    shown = _bullets(list(dict.fromkeys(reversed(items))), room)
+    return [f"{title}:", *reversed(shown)] if shown else []
+
+
+def _bullets(items: list[str], room: int) -> list[str]:
+    """As many of the first items as fit."""
+    lines: list[str] = []
+    for item in items:
         line = f"- {one_line(item, 220)}"
         room -= width(line) + 1
-        if room < 0 and shown:
+        if room < 0 and lines:
             break
-        shown.append(line)
-    more = [f"- and {len(items) - len(shown)} more"] * (counted and room < 0 < len(items) - len(shown))
-    return [f"{title}:", *(shown[::-1] if latest else shown), *more] if shown else []
-
-
-def _notes(place: Place, name: str, problems: list[str]) -> list[str]:
-    """The lines at the end of a notes file that say something: no headings, table heads or unfilled template."""
-    try:
-        path = place.file(name)
-        if not os.path.isfile(path):
-            return []
-        with open(path, "rb") as file:
-            if file.seek(max(0, os.path.getsize(path) - TAIL_BYTES)):
-                file.readline()
-            text = decode(file.read(), path)
-    except Problem as problem:
-        problems.append(str(problem))
-        return []
-    lines = [line.strip()[:500] for line in _BOILERPLATE.sub("", text).splitlines()]
-    heads = {
-        index - 1 for index, line in enumerate(lines) if line.startswith("|") and not line.strip("|-: ") and "-" in line
-    }
-    kept = [line for index, line in enumerate(lines) if index not in heads and not _HOLLOW.fullmatch(line)]
-    return [line.removeprefix("- ").removeprefix("* ") for line in kept]
+        lines.append(line)
+    return lines

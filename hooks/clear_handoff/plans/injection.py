@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import os
 
-from .. import files, state
 from ..text import width
-from . import further_up, gate, memory, places
+from . import further_up, gate, memory, places, reminder, tracking
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,55 +13,71 @@ if TYPE_CHECKING:
     from .places import Place
 
 
+@memory.tells_problems_once
 def on_start(event: Event, result: Result) -> None:
-    found = memory.active(event, result)
-    if not found and event.fresh:
+    place = memory.active(event)
+    if place and event.source == "compact":
+        _after_compaction(event, result, place)
+    elif not place and event.fresh:
         for folder in further_up(event.project):
-            if not all(place.finished() for place in places.every(folder)):
+            if places.unfinished(folder):
                 result.notices.append(f"There is a plan further up, in {folder}. Start there to work on it.")
-    elif found and event.source == "compact":
-        known = memory.load(event)
-        size = os.path.getsize(event.transcript) if os.path.isfile(event.transcript) else 0
-        if not known["in_turn"]:
-            memory.update(event, digest_due=True)
-        elif size != known["compacted_at"]:  # no prompt will come to carry it; and one compaction may be told twice
-            memory.update(event, digest_due=True, compacted_at=size)
-            _inject(event, result, *found)
 
 
+@memory.tells_problems_once
 def on_prompt(event: Event, result: Result) -> None:
-    if found := memory.active(event, result):
-        _inject(event, result, *found)
-        gate.on_prompt(event, result, *found)
+    place = memory.active(event)
+    if not place:
+        return
+    memory.update(event, in_turn=True)
+    if event.typed:
+        memory.update(event, blocks=0)
+    if event.command == "task-plan":  # the agent is about to fill the plan in
+        memory.update(event, sent=place.checksum(), digest_due=False)
+    else:
+        _inject(event, result, place)
+    gate.take_over(event, result, place)
+    tracking.follow(event, result, place, gate.is_on(place))
 
 
-def _inject(event: Event, result: Result, place: Place, text: str) -> None:
-    known, checksum = memory.load(event), places.checksum(text)
-    changes = {"in_turn": True, "blocks": 0 if event.typed and event.kind == "prompt" else known["blocks"], "held": ""}
-    anchor, blocks = known["anchor"], [known["held"]]
-    if known["digest_due"] or checksum != known["checksum"]:
-        from . import digest, reader
-
-        plan = reader.read(text)
-        anchor = digest.anchor(place, plan)
-        own_edit = files.read(state.path("conversations", event.conversation, "plan-seen")).decode() == checksum
-        due = anchor and event.command != "task-plan" and (known["digest_due"] or not own_edit)
-        if due:
-            problems: list[str] = []
-            blocks.append(digest.digest(place, plan, text, problems))
-            for line in problems:
-                memory.tell_once(event, result, line)
-            if not known["checksum"] and not known["held"]:
-                from . import catchup
-
-                blocks.append(catchup.for_fresh(event, result, place, _room(event, result, blocks)))
-        changes.update(checksum=checksum, anchor=anchor, digest_due=False)
-    if not any(blocks[1:]) and event.command != "task-plan":
-        blocks.append(anchor)
-    if _room(event, result, blocks) >= 0:  # or a handoff has filled this hook, and the plan comes with the next
-        result.context += filter(None, blocks)
-        memory.update(event, **changes)
+def _after_compaction(event: Event, result: Result, place: Place) -> None:
+    known = memory.load(event)
+    size = os.path.getsize(event.transcript) if os.path.isfile(event.transcript) else 0
+    if not known["in_turn"]:
+        memory.update(event, digest_due=True)
+    elif size != known["compacted_at"]:  # no prompt will come to carry it; and one compaction may be told twice
+        memory.update(event, digest_due=True, compacted_at=size)
+        _inject(event, result, place)
 
 
-def _room(event: Event, result: Result, blocks: list[str]) -> int:
-    return event.room - sum(width(text) + 2 for text in result.context + blocks)
+def _inject(event: Event, result: Result, place: Place) -> None:
+    known = memory.refresh(event, place)
+    if not known["anchor"]:
+        return
+    changed = place.checksum() not in (known["sent"], reminder.take_seen(event))
+    text = _digest(event, result, place) if known["digest_due"] or changed else known["anchor"]
+    if known["held"]:
+        text += f"\n\n{known['held']}"
+    elif not known["sent"]:
+        from . import catchup
+
+        text += catchup.for_fresh(event, result, place, _room(event, result) - width(text))
+    if width(text) <= _room(event, result):
+        result.context.append(text)
+        memory.update(event, sent=place.checksum(), digest_due=False, held="")
+    elif width(known["anchor"]) <= _room(event, result):  # a handoff has filled this hook; the rest comes with the next
+        result.context.append(known["anchor"])
+
+
+def _digest(event: Event, result: Result, place: Place) -> str:
+    from . import digest
+
+    problems: list[str] = []
+    text = digest.digest(place, place.read(), place.text(), problems)
+    for line in problems:
+        memory.tell_once(event, result, line)
+    return text
+
+
+def _room(event: Event, result: Result) -> int:
+    return event.room - sum(width(text) + 2 for text in result.context)

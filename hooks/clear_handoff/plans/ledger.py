@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import time
 
 from .. import files, git, jsontext, transcripts
@@ -55,8 +54,9 @@ def append(
             "summary": one_line(summary, 200),
             "files": list(paths),
         }
-        torn = os.path.exists(path) and next(transcripts.lines(path, TAIL_BYTES), b"")
-        files.append(path, "\n" * bool(torn) + jsontext.dumps(entry) + "\n", 0o666)
+        line = f"{jsontext.dumps(entry)}\n"
+        torn = next(transcripts.lines(path, TAIL_BYTES), b"")
+        files.append(path, f"\n{line}" if torn else line, 0o666)
     return entry
 
 

@@ -10,7 +10,7 @@ import unicodedata
 from .. import Problem, files, git, hosts, model_text, terminals
 from ..event import Event, Result
 from ..text import one_line
-from . import FILES, FINDINGS, NAMED, PLAN, PROGRESS, digest, gate, ledger, memory, places, root
+from . import FILES, FINDINGS, NAMED, PLAN, PROGRESS, digest, gate, ledger, memory, places, root, tracking
 from .places import OFF, POINTER, ROOT_ID, Place
 
 TYPE_CHECKING = False
@@ -43,7 +43,7 @@ TEMPLATES = {
     FINDINGS: "# Findings\n<!-- What was learned, newest last. -->\n",
     PROGRESS: "# Progress\n<!-- What was done, newest last. -->\n",
 }
-MODE_WORDS = {"autonomous": "autonomous\n", "gated": "autonomous gate\n"}
+NO_PLAN = "No plan is in use in {}. `/task-plan TITLE` starts one."
 MARKS = {"complete": "[x]", "in_progress": "[>]", "pending": "[ ]"}
 
 
@@ -54,21 +54,19 @@ def _chosen(event: Event) -> Place | None:
 def _required(event: Event, name: str = "") -> Place:
     place = places.named(root(event), name) if name else _chosen(event)
     if not place:
-        raise Problem(f"No plan is in use in {root(event)}. `/task-plan TITLE` starts one.")
+        raise Problem(NO_PLAN.format(root(event)))
     return place
 
 
 def start(event: Event, result: Result, title: str, named: bool, mode: str) -> None:
     _check_mode(event, mode)
     top = root(event)
-    if (
-        not (title or named)
-        and (existing := _chosen(event) or Place(top, ROOT_ID)).exists()
-        and not existing.finished()
-    ):
-        use(event, result, existing.id, mode)
-        return
     place = Place(top, ROOT_ID)
+    if not (title or named):
+        existing = _chosen(event) or place
+        if existing.exists() and not existing.finished():
+            use(event, result, existing.id, mode)
+            return
     if not named and place.exists() and not place.finished():
         raise Problem(
             f"{place.file(PLAN)} is unfinished, and was left as it is. Go on with it, add `--named` to start another "
@@ -79,15 +77,20 @@ def start(event: Event, result: Result, title: str, named: bool, mode: str) -> N
         return  # so it comes again, as a prompt
     if named:
         place = _new_folder(top, title)
-    elif place.exists():
-        archive(event, result, place.id)
-    git.ignore(top, *([f"{NAMED}/{place.id}/"] if named else [*FILES, ".mode"]))
+        git.ignore(top, f"{NAMED}/{place.id}/")
+    else:
+        if place.exists():
+            archive(event, result, place.id)
+            place = Place(top, ROOT_ID)  # not the one that has read the old plan
+        git.ignore(top, *FILES)
     for name, template in TEMPLATES.items():
         files.create(place.file(name), template.format(title=one_line(title, 200) or "[Title]"), 0o666)
-    gate.forget(place)
-    _adopt(event, place, mode)
+    gate.turn_off(place)
+    tracking.restart(place)
+    _adopt(event, result, place, mode)
     result.data.update(id=place.id, folder=place.folder)
-    result.notices.append(f"Plan started{f' ({mode})' * bool(mode)}: {place.file(PLAN)}")
+    started = f"Plan started ({mode})" if mode else "Plan started"
+    result.notices.append(f"{started}: {place.file(PLAN)}")
     result.context.append(model_text.FILL_IN_PLAN.format(folder=place.folder))
 
 
@@ -95,15 +98,15 @@ def _new_folder(top: str, title: str) -> Place:
     letters = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
     slug = "-".join(re.findall("[a-z0-9]+", letters))[:40].rstrip("-") or "plan"
     os.makedirs(Place(top, ROOT_ID).file(NAMED), exist_ok=True)
-    number = 1
+    stem = f"{time.strftime('%Y-%m-%d')}-{slug}"
+    place, number = Place(top, stem), 1
     while True:
-        place = Place(top, f"{time.strftime('%Y-%m-%d')}-{slug}{f'-{number}' * (number > 1)}")
         try:
             os.mkdir(place.folder)
+            return place
         except FileExistsError:
             number += 1
-        else:
-            return place
+            place = Place(top, f"{stem}-{number}")
 
 
 def _check_mode(event: Event, mode: str) -> None:
@@ -111,34 +114,55 @@ def _check_mode(event: Event, mode: str) -> None:
         raise Problem("Only the user turns the gate on or off, with `/task-plan --gated`.")
 
 
-def _adopt(event: Event, place: Place, mode: str) -> None:
+def _check_leaving(event: Event, place: Place | None) -> None:
+    if event.by_agent and place and gate.is_on(place) and not place.finished():
+        raise Problem("Only the user puts an unfinished gated plan aside.")
+
+
+def _adopt(event: Event, result: Result, place: Place, mode: str) -> None:
     """Make it the terminal's plan or, from a shell, the project's."""
     if event.conversation:
         memory.keep(event, place)
     elif place.id != ROOT_ID or os.path.isdir(os.path.join(place.root, NAMED)):
         git.ignore(place.root, f"{NAMED}/{POINTER}")
         files.write(Place(place.root, ROOT_ID).file(os.path.join(NAMED, POINTER)), f"{place.id}\n")
-    if mode in MODE_WORDS and not set(MODE_WORDS[mode].split()) <= set(place.modes()):
+    if places.forced_id() not in ("", place.id):
+        result.notices.append(f"PLAN_ID={one_line(places.forced_id(), 80)} picks the plan for as long as it is set.")
+    if mode:
+        _set_mode(event, place, mode)
+
+
+def _set_mode(event: Event, place: Place, mode: str) -> None:
+    """planning-with-files reads `.mode` too, and may have words of its own there."""
+    before = set(place.modes())
+    words = {
+        "autonomous": before | {"autonomous"},
+        "gated": before | {"autonomous", "gate"},
+        "ungated": before - {"gate"},
+    }
+    if words[mode] != before:
         git.ignore(place.folder, ".mode")
-        files.write(place.file(".mode"), MODE_WORDS[mode])
+        files.write(place.file(".mode"), " ".join(sorted(words[mode])) + "\n")
     if mode == "gated":
         gate.turn_on(event, place)
     elif mode == "ungated":
-        gate.forget(place)
+        gate.turn_off(place)
 
 
 def use(event: Event, result: Result, name: str, mode: str) -> None:
     _check_mode(event, mode)
     place = places.named(root(event), name)
-    _adopt(event, place, mode)
+    _adopt(event, result, place, mode)
     _show_status(result, place)
 
 
 def off(event: Event, result: Result) -> None:
     if not event.conversation:
         raise Problem("`off` is for one terminal: type `/task-plan off` there. PLANNING_DISABLED=1 turns plans off.")
+    if event.by_agent:
+        _check_leaving(event, _chosen(event))
     terminals.update(event, plan=OFF)
-    memory.update(event, id=OFF)
+    memory.update(event, id=OFF, folder="")
     result.notices.append("Plans are off in this terminal. `/task-plan use ID` turns one on.")
 
 
@@ -167,18 +191,21 @@ def status(event: Event, result: Result) -> None:
     if place := _chosen(event):
         _show_status(result, place)
     else:
-        result.data.update(id=None, phases_total=0, phases_complete=0, current_phase=None)
-        result.notices.append(f"No plan is in use in {root(event)}. `/task-plan TITLE` starts one.")
+        result.data.update(id=None, phases_total=0, phases_complete=0, current_phase=None, phases=[])
+        result.notices.append(NO_PLAN.format(root(event)))
 
 
 def _show_status(result: Result, place: Place) -> None:
     result.data.update(row := _describe(place))
-    mode = f", {row['mode']}" * (row["mode"] != "default")
-    result.notices += [f"{one_line(row['title'], 80) or 'Plan'} ({_progress(row)}{mode})", row["path"]]
-    result.notices += [f"Goal: {one_line(row['goal'], 200)}"] * bool(row["goal"])
+    standing = _progress(row) if row["mode"] == "default" else f"{_progress(row)}, {row['mode']}"
+    result.notices += [f"{one_line(row['title'], 80) or 'Plan'} ({standing})", row["path"]]
+    if row["goal"]:
+        result.notices.append(f"Goal: {one_line(row['goal'], 200)}")
     for phase in row["phases"]:
-        still_open = f" ({phase['open_items']} open)" * (phase["status"] != "complete" and phase["open_items"] > 0)
-        result.notices.append(f"  {MARKS[phase['status']]} {one_line(phase['title'], 100)}{still_open}")
+        line = f"  {MARKS[phase['status']]} {one_line(phase['title'], 100)}"
+        if phase["status"] != "complete" and phase["open_items"]:
+            line += f" ({phase['open_items']} open)"
+        result.notices.append(line)
 
 
 def list_plans(event: Event, result: Result) -> None:
@@ -208,6 +235,7 @@ def show(event: Event, result: Result) -> None:
 
 def archive(event: Event, result: Result, name: str) -> None:
     place = _required(event, name)
+    _check_leaving(event, place)
     shelf = Place(place.root, ROOT_ID).file(os.path.join(NAMED, ".archive"))
     git.ignore(place.root, f"{NAMED}/.archive/")
     os.makedirs(shelf, exist_ok=True)
@@ -220,7 +248,8 @@ def archive(event: Event, result: Result, name: str) -> None:
             files.move(os.path.join(place.folder, each), os.path.join(target, each))
     else:
         os.rename(place.folder, target)
-    gate.forget(place)
+    gate.turn_off(place)
+    tracking.restart(place)
     result.data["archived"] = target
     result.notices.append(f"Plan archived in {target}")
 
@@ -232,7 +261,7 @@ def catch_up(event: Event, result: Result) -> None:
     result.data["catch_up"] = text = catchup.build(event, result, place, list(hosts.NAMES))
     result.notices.append(text or "Nothing was said about this plan after its files were last written.")
     if text and event.conversation and not event.by_agent:
-        memory.active(event, result)
+        memory.active(event)
         memory.update(event, held=text)
         result.notices.append("The agent gets this with your next prompt.")
 

@@ -18,6 +18,13 @@ def vocabulary(**groups: str) -> dict[str, str]:
 
 BOXES = vocabulary(complete="x X ✓ ✔ √ ✅", in_progress="/ ~ - > * . …", pending="! ?", unticked="_") | {"": UNTICKED}
 _SIGNS = vocabulary(complete="✅ ✓ ✔ ☑ ☒ ⏭", in_progress="🔄 🔁 🚧 ▶ ◐", pending="⏳ ⌛ ⏸ ⬜ ☐ □ 🔲 🔜 ❌ ⛔ 🚫")
+_SHORTCODES = vocabulary(
+    **{
+        "✅": "white_check_mark heavy_check_mark ballot_box_with_check",
+        "🔄": "arrows_counterclockwise construction",
+        "⏳": "hourglass hourglass_flowing_sand white_large_square x no_entry",
+    }
+)
 _LIGHTS = vocabulary(complete="🟢", in_progress="🟡 🔵 🟠", pending="⚪ 🔴")  # In a title these mean priority.
 _STATUSES = vocabulary(
     complete="""complete completed done finished closed shipped merged implemented verified passed resolved delivered
@@ -71,10 +78,20 @@ _LABEL = re.compile(
     r"|(阶段|階段|步骤|步驟|[^\W\d]+(?![^\W\d]))[\s#_-]*([a-z]?\d+(?:[.-]\d+)*(?:[a-z]\b)?|[^\W\d]+))?"
 )
 _WORD = re.compile(r"[\w/'%]+")
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_SHORTCODE = re.compile(r":(?<!\w:)([a-z_]+):(?!\w)")
+_BOLD_OPENING = re.compile(r"(\[ \] +)?\*\*([\w -]{2,16})\*\* +(?=\w)")
+_MAY_BE_MARKED = re.compile(rf"\A[\[~`*]|[)\]）】]\Z| - \w|[—←{''.join(_SIGNS)}]")
 _BRACKETED = re.compile(r"[(\[（【](.{0,60}?)[)\]）】](?!\()")
 _BREAK = re.compile(r" --? | _|[^\w\s./'&+-]")
 _PREFIX = re.compile(r"([\w ]{2,12})(?::|：| - | — ) *(?=\S)")
 SEPARATORS = ":：—–-.、|→←"
+
+
+def plain(text: str) -> str:
+    """With ordinary spaces, no colours pasted from a terminal, and signs for shortcodes such as ":x:"."""
+    text = _COLOUR.sub("", text).replace("\xa0", " ").replace("\u3000", " ")
+    return _SHORTCODE.sub(lambda found: _SHORTCODES.get(found[1].replace("_", " "), found[0]), text)
 
 
 def label(text: str) -> tuple[str, str, int]:
@@ -197,9 +214,20 @@ def _trailing(text: str, start: int) -> tuple[str, str | None]:
     return text, None
 
 
+def _without_bold(text: str) -> str:
+    """A bold status in front is a mark, as in "**complete** Map", unless it is the title's first word."""
+    text = text.strip()
+    bold = _BOLD_OPENING.match(text)
+    if bold and _mark(bold[2], False):
+        rest = text[bold.end() :]
+        if label(rest)[0] or not (rest[0].islower() or bold[2] == "Complete"):
+            text = f"[{bold[2]}] {rest}"
+    return text.replace("**", "").strip()
+
+
 def parse(text: str) -> tuple[str, str | None, str, str, str]:
     """Split a heading or list item into its title, status, label kind, number and name (the title after the label)."""
-    text, before = _leading(text.replace("**", "").strip())
+    text, before = _leading(_without_bold(text))
     struck = None
     if "~~" in text:
         opening, _, rest = text.partition("~~")
@@ -227,8 +255,8 @@ def parse(text: str) -> tuple[str, str | None, str, str, str]:
 def task(text: str) -> tuple[str, str | None]:
     """The text and status of a list item inside a phase. Only a sign or a bracket marks one."""
     text = text.strip()
-    if text.isascii() and text[:1] not in "[~`" and text[-1:] not in ")]":
+    if not _MAY_BE_MARKED.search(text):
         return text, None
-    if ":" in text[:20] or "：" in text[:20]:  # A field, such as "Result: ✅".
+    if text[0] in _SIGNS or ":" in text[:20] or "：" in text[:20]:  # Marked in front, or a field, such as "Result: ✅".
         return _leading(text)
     return parse(text)[:2]

@@ -1,4 +1,4 @@
-"""What a conversation has been told of its plan."""
+"""What a conversation knows of its plan. It spares the hooks from reading a plan that has not changed."""
 
 from __future__ import annotations
 
@@ -7,22 +7,34 @@ from . import places
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from ..event import Event, Result
     from ..jsontext import Record
     from .places import Place
 
+    Handler = Callable[[Event, Result], None]
+
 SHAPE: Record = {
     "id": "",
-    "worked_on": [],  # plans' folders, for catch-up
+    "folder": "",
     "attended": True,
-    "checksum": "",  # of the plan as the agent last had it
-    "anchor": "",  # for that checksum; "" once every phase is complete
+    # The plan as it was last read
+    "read": "",  # its checksum
+    "anchor": "",  # "" once every phase is complete
+    "total": 0,
+    "left": 0,
+    "phase": "",  # the current one's title
+    "phase_key": "",
+    "in_progress": False,
+    # The agent
+    "sent": "",  # the checksum of the plan as the agent last had it
     "digest_due": True,
     "held": "",  # a catch-up that the user asked for
     "in_turn": False,
     "compacted_at": -1,  # the transcript's size
-    "left": -1,  # phases, as the user was last told
-    "counted": "",  # the checksum then
+    # The user, and the gate
+    "told_left": -1,
     "blocks": 0,
     "blocked_at": "",
 }
@@ -42,27 +54,52 @@ def update(event: Event, **fields: object) -> None:
         state.save(f"conversations/{event.conversation}/plan", after)
 
 
-def active(event: Event, result: Result) -> tuple[Place, str] | None:
-    """The conversation's plan and its text. The terminal keeps it from now on."""
+def active(event: Event) -> Place | None:
+    """The conversation's plan. The terminal keeps it from now on."""
     known = load(event)
-    try:
-        place = places.choose(event, known["id"])
-        text = place.text() if place else ""
-    except Problem as problem:
-        tell_once(event, result, str(problem))
-        return None
+    place = places.choose(event, known["id"])
     if place and known["id"] != place.id:
         keep(event, place)
-    return (place, text) if place else None
+    return place
 
 
 def keep(event: Event, place: Place) -> None:
     terminals.update(event, plan=place.id)
-    known = load(event)
-    worked_on = sorted({*known["worked_on"], place.folder})
-    update(event, **{**SHAPE, "id": place.id, "worked_on": worked_on, "attended": known["attended"]})
+    update(event, **{**SHAPE, "id": place.id, "folder": place.folder, "attended": load(event)["attended"]})
+
+
+def refresh(event: Event, place: Place) -> Record:
+    """The conversation's record, true to the plan as it is now."""
+    if load(event)["read"] != place.checksum():
+        from . import digest, marks
+
+        plan = place.read()
+        current = plan.current
+        update(
+            event,
+            read=place.checksum(),
+            anchor=digest.anchor(place),
+            total=len(plan.phases),
+            left=len(plan.phases) - plan.complete,
+            phase=digest.phase_title(plan),
+            phase_key=current.key if current else "",
+            in_progress=current is not None and current.status == marks.IN_PROGRESS,
+        )
+    return load(event)
 
 
 def tell_once(event: Event, result: Result, line: str) -> None:
-    if state.once(event.conversation, f"told-{places.checksum(line)}"):
+    if state.once(event.conversation, f"told-{state.checksum(line.encode('utf-8', 'replace'))}"):
         result.notices.append(line)
+
+
+def tells_problems_once(handler: Handler) -> Handler:
+    """A plan that cannot be used is worth one line in a conversation, not one at every hook."""
+
+    def guarded(event: Event, result: Result) -> None:
+        try:
+            handler(event, result)
+        except Problem as problem:
+            tell_once(event, result, str(problem))
+
+    return guarded

@@ -5,12 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import islice
 
-from clear_handoff.plans import marks
-from clear_handoff.plans.marks import COMPLETE, IN_PROGRESS, PENDING, UNTICKED
+from . import marks
+from .marks import COMPLETE, IN_PROGRESS, PENDING, UNTICKED
+
+MOST_PHASES = 5000  # Hooks have to stay quick.
 
 # A plan's phases are its most convincing candidates; weaker ones can only add detail to those.
-_SURE, _LISTED, _LIKELY, _PLAIN, _GUESS, _DETAIL = range(6)
+_SURE, _LISTED, _LIKELY, _PLAIN, _GUESS, _BARE, _DETAIL = range(7)
 _RANKS = {"phase": _SURE, "stage": _LIKELY, "step": _PLAIN, "initial": _PLAIN, "task": _GUESS}
 _LOGS = ("decisions", "errors", "notes")
 _FOOTERS = ("current", "status", "next", "goal")
@@ -21,8 +24,14 @@ _LONGEST_GUESSED_LIST = 200  # In lines. Anything longer is a backlog.
 
 ITEM = re.compile(r"\n([ \t]*)(?![ \t])(?:[-+•](?!-)|\*(?=[ \[])|(\d+)(?:[.)](?!\d)|、))[ \t]*(\[(.?)\](?!\())?(.*)")
 _STATUS_LINE = re.compile(
-    r"\n([ \t]*)(?![ \t])(?:[^\w\n|]|_){0,9}(?:" + "|".join(marks.STATUS_NAMES) + r")[*_ \t]*[:：](.*)"
+    r"\n([ \t]*)(?![ \t])(?:[^\w\n|]|_){0,9}(?:"
+    + "|".join(marks.STATUS_NAMES)
+    + r")[*_ \t]*(?:[:：]|(?<=[ *])[-–—=] )(.*)"
 )
+
+
+class TooLong(Exception):
+    """The message is the limit that the plan is over."""
 
 
 class Section:
@@ -93,7 +102,7 @@ class Phase:
             status = _overall([status for status, _ in self.tasks] + own_box)
         self.status, self.known = status or PENDING, bool(status)
 
-    @property
+    @cached_property
     def open_items(self) -> list[str]:
         return list(dict.fromkeys(text.strip() for status, text in self.tasks if status != COMPLETE and text.strip()))
 
@@ -230,6 +239,8 @@ def _entries(body: str) -> list[Section]:
     outermost = len(body)
     below: list[str] = []
     for line in body.split("\n"):
+        if len(entries) > MOST_PHASES:
+            break
         item = ITEM.match("\n" + line)
         if item and len(item[1]) <= outermost + 1 and not _STATUS_LINE.match("\n" + line[:40].lower()):
             outermost = len(item[1])
@@ -255,8 +266,9 @@ def _opens_phase(line: str) -> bool:
 
 def _from_list(section: Section) -> Iterator[Phase]:
     listed = section.topic == "phases"
-    guessable = section.topic == "steps" and section.body.count("\n") <= _LONGEST_GUESSED_LIST
-    if not (listed or guessable or _has_label(section.body)):
+    is_short = section.body.count("\n") <= _LONGEST_GUESSED_LIST
+    guessable, under_title = is_short and section.topic == "steps", is_short and not section.level
+    if not (listed or guessable or under_title or _has_label(section.body)):
         return
     entries = _entries(section.body)
     labelled = any(entry.kind == "phase" for entry in entries)
@@ -276,6 +288,8 @@ def _from_list(section: Section) -> Iterator[Phase]:
             rank = _GUESS
         elif entry.kind == "phase" and marked:
             rank = _DETAIL
+        elif under_title and marked:
+            rank = _BARE
         else:
             continue
         entry.topic = section.topic
@@ -337,7 +351,9 @@ def _is_another(mention: Phase, earlier: Phase) -> bool:
 
 
 def find(sections: list[Section]) -> list[Phase]:
-    mentions = list(_mentions(sections))
+    mentions = list(islice(_mentions(sections), MOST_PHASES + 1))
+    if len(mentions) > MOST_PHASES:
+        raise TooLong(f"{MOST_PHASES:,} phases")
     best = min((mention.rank for mention in mentions), default=_DETAIL)
     if best == _DETAIL:
         return []

@@ -5,11 +5,14 @@ from __future__ import annotations
 import re
 from functools import cached_property
 
-from clear_handoff.plans import marks, phases
-from clear_handoff.plans.marks import COMPLETE, IN_PROGRESS, PENDING
-from clear_handoff.plans.phases import Phase, Section
+from . import marks, phases
+from .marks import COMPLETE, IN_PROGRESS, PENDING
+from .phases import MOST_PHASES, Phase, Section, TooLong
 
-__all__ = ["COMPLETE", "IN_PROGRESS", "PENDING", "Phase", "Plan", "read"]
+__all__ = ["COMPLETE", "IN_PROGRESS", "PENDING", "Phase", "Plan", "TooLong", "read"]
+
+MOST_LINES = 100_000
+RECENT_LINES = 500  # of a section of decisions or errors
 
 _FENCE_OR_COMMENT = re.compile(
     r"\n[ \t]*(?:[-*] )?(```+(?=[^`\n]*\n)|~~~+)[^\n]*(?:\n[^\n]*)*?(?:\n[ \t]*\1[`~]*[ \t]*(?=\n)|\Z)"
@@ -91,21 +94,17 @@ class Plan:
                 kept = [line.rstrip() for line in lines if line.strip("-*_= \t") and not _is_placeholder(line)]
                 if kept:
                     return "\n".join(kept).strip()
-        names = {name for name, meaning in _TOPICS.items() if meaning == topic}
-        for section in sections:
-            for line in section.body.split("\n") if ":" in section.body or "：" in section.body else ():
-                if (":" in line or "：" in line) and line[0] not in " \t":
-                    name, value = _split_field(line)
-                    if name.strip("->*_ ").lower() in names and not _is_placeholder(value):
-                        return value
-        return ""
+        names = "|".join(name for name, meaning in _TOPICS.items() if meaning == topic)
+        field = re.compile(rf"(?i)\n(?! )[->*_ ]{{0,9}}(?:{names})[*_ ]*[:：].*")
+        values = (_split_field(line)[1] for section in sections for line in field.findall(section.body))
+        return next((value for value in values if not _is_placeholder(value)), "")
 
     def _records(self, topic: str) -> list[str]:
         records = []
         for section in self._sections:
             if section.topic != topic or (section.in_phase and phases.has_progress(section)):
                 continue
-            lines = section.body.split("\n")
+            lines = section.body.split("\n")[-RECENT_LINES:]
             for line, following in zip(lines, [*lines[1:], ""]):
                 if item := phases.ITEM.match("\n" + line):
                     records.append(item[5].replace("**", "").strip())
@@ -141,10 +140,14 @@ def _topic(heading: str) -> str:
 
 def read(text: str) -> Plan:
     """Read decoded text that has "\\n" line ends and no BOM or frontmatter."""
-    closed, end, rest = text.replace("\xa0", " ").replace("\u3000", " ").rpartition("-->")
+    if text.count("\n") > MOST_LINES:
+        raise TooLong(f"{MOST_LINES:,} lines")
+    closed, end, rest = marks.plain(text).rpartition("-->")
     rest = rest.replace(" <!--", " ")  # In mid-line and never closed, it is only text.
     text = _FENCE_OR_COMMENT.sub("", f"\n{closed}{end}{rest}\n")
-    opening, *parts = _HEADING.split(text)
+    opening, *parts = _HEADING.split(text, MOST_PHASES + 1)
+    if len(parts) > 3 * MOST_PHASES:
+        raise TooLong(f"{MOST_PHASES:,} headings")
     sections = [Section(0, "", opening)]
     sections += map(Section, map(len, parts[::3]), [each.strip("# \t") for each in parts[1::3]], parts[2::3])
     title = ""

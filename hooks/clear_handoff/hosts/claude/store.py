@@ -6,8 +6,8 @@ import os
 
 from ... import files, jsontext
 from ...jsontext import child, children, number, string
-from ...text import one_line
-from ...transcripts import Entry, lines
+from ...text import one_line, width
+from ...transcripts import Entry, changed_in, lines
 from . import WRITING_TOOLS
 
 TYPE_CHECKING = False
@@ -29,16 +29,11 @@ def folder(*parts: str) -> str:
 
 
 def transcripts(project: str, since: float) -> dict[str, str]:
-    slug = "".join(each if each.isascii() and each.isalnum() else "-" * (1 + (each > "\uffff")) for each in project)
+    slug = "".join(each if each.isascii() and each.isalnum() else "-" * width(each) for each in project)
     names = [slug]
     if len(slug) > LONGEST_FOLDER:
         names = [name for name in files.names(folder("projects")) if name.startswith(slug[:LONGEST_FOLDER])]
-    paths = [
-        (name, os.path.join(each, name))
-        for each in map(folder("projects", "{}").format, names)
-        for name in files.names(each)
-    ]
-    return {name[:-6]: path for name, path in paths if name.endswith(".jsonl") and files.modified(path) >= since}
+    return {key: path for name in names for key, path in changed_in(folder("projects", name), since).items()}
 
 
 def entry(row: Record) -> Entry | None:
