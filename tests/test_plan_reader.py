@@ -173,6 +173,7 @@ SHAPES = {
     "status after a dash": ("## Phase 1: A\nStatus - done\n## Phase 2: B\n- **Status** — wip", "ci"),
     "checklist under the title": ("# T\n- a remark\n- [x] Map\n- [ ] Dig\n  - [x] a", "ci"),
     "checklist above the phases": ("# T\n- [x] Ask\n- [x] Wait\n## 1. A\n- [ ] a", "p"),
+    "words on tasks": ("## Phase 1: A\n- a (done)\n- b - done\n## Phase 2: B\n- a — done\n- b (x)", "ci"),
     "unmarked heading": ("## Phases\n### Map ✅\n### Dig", "cp"),
     "legend": ("## Phases\n- [ ] Phase 1: A\n\nLegend:\n- [x] done\n- [ ] pending", "p"),
     "footer below a list": ("## Phases\n- [ ] Phase 1: A\n\n**Status:** complete", "p"),

@@ -81,7 +81,9 @@ _WORD = re.compile(r"[\w/'%]+")
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _SHORTCODE = re.compile(r":(?<!\w:)([a-z_]+):(?!\w)")
 _BOLD_OPENING = re.compile(r"(\[ \] +)?\*\*([\w -]{2,16})\*\* +(?=\w)")
-_MAY_BE_MARKED = re.compile(rf"\A[\[~`*]|[)\]）】]\Z| - \w|[—←{''.join(_SIGNS)}]")
+_SIGNED = re.compile(rf"\A[\[~`]|\]\Z|[{''.join(_SIGNS)}]")
+_SET_APART = re.compile(r"\A\*|[)）】]\Z| - |[—←]")
+_STATUS_WORDS = {phrase.partition(" ")[0] for phrase in (*_STATUSES, *STATUS_NAMES)}
 _BRACKETED = re.compile(r"[(\[（【](.{0,60}?)[)\]）】](?!\()")
 _BREAK = re.compile(r" --? | _|[^\w\s./'&+-]")
 _PREFIX = re.compile(r"([\w ]{2,12})(?::|：| - | — ) *(?=\S)")
@@ -253,9 +255,9 @@ def parse(text: str) -> tuple[str, str | None, str, str, str]:
 
 
 def task(text: str) -> tuple[str, str | None]:
-    """The text and status of a list item inside a phase. Only a sign or a bracket marks one."""
+    """The text and status of a list item inside a phase. Only a sign, or a word set apart, marks one."""
     text = text.strip()
-    if not _MAY_BE_MARKED.search(text):
+    if not (_SIGNED.search(text) or (_SET_APART.search(text) and _STATUS_WORDS.intersection(_words(text)))):
         return text, None
     if text[0] in _SIGNS or ":" in text[:20] or "：" in text[:20]:  # Marked in front, or a field, such as "Result: ✅".
         return _leading(text)
