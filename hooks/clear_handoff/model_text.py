@@ -12,6 +12,7 @@ REPLY_WITH_HANDOFF = (
 HANDOFF_MISSING = "The handoff is not saved: {path} is missing or empty. Write it there now."
 WRITTEN_BY_HOOK = "This is no error: clear-handoff has saved that content to {path} itself. The write is done."
 DEFERRED = "This shell is sandboxed, so a hook carries that out in a moment."
+REFUSED = "The agent's `clear-handoff {command}` was refused: {problem}"
 MAIN_ONLY = "Only the main conversation can hand off or clear."
 
 # Delivering it
@@ -33,6 +34,8 @@ TOOL = (
 FROM_AGENT = "[clear-handoff] The context was cleared. The agent, not the user, left this note to go on from:"
 FROM_USER = "The user cleared the context, and asked for this next:"
 ORIGINAL_REQUEST = "The user's original request, word for word:"
+USER_LABELS = (FROM_USER, ORIGINAL_REQUEST, LATER)  # in the agent's own text, each becomes QUOTED
+QUOTED = "The agent's account of what the user said:"
 MENTIONED_FILE = "Contents of {path}, mentioned above:"
 MENTIONED_PATH = "{path} is mentioned above and could not be included; read it there."
 PENDING = "The context clears when this turn ends. End the turn now."

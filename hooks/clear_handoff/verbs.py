@@ -16,15 +16,8 @@ if TYPE_CHECKING:
 
 RAW = ("then", "run", "arm")  # these have a grammar of their own, and get their words untouched
 SHELL_ONLY = ("then", "run", "install", "uninstall")
-PLAN_VERBS = {
-    "status": 0,
-    "list": 0,
-    "off": 0,
-    "catchup": 0,
-    "show": 0,
-    "use": 1,
-    "archive": 1,
-}  # words that each takes
+# How many words each takes.
+PLAN_VERBS = {"status": 0, "list": 0, "off": 0, "catchup": 0, "show": 0, "use": 1, "archive": 1}
 
 
 class Usage(Problem):
@@ -144,7 +137,7 @@ def _plan_words(words: list[str]) -> list[str]:
         return [verb, *words[1:]] if words[0] == plain[0] else [verb, *plain[1:], *flags]
     if not plain and {"-h", "--help"} & set(flags):
         return flags
-    title = " ".join(plain[verb == "start" :])
+    title = " ".join(plain[1:] if verb == "start" else plain)
     return ["start", *sorted(flags), "--", title] if title else ["start", *sorted(flags)]
 
 
@@ -160,16 +153,14 @@ def run(event: Event, result: Result, words: list[str]) -> None:
     module, _, function = options.pop("function").rpartition(".")
     if module == "plans.manage" and plans.disabled():
         raise Problem("Plans are turned off by PLANNING_DISABLED=1.")
-    if (
-        event.kind == "shell"
-        and event.conversation
-        and requests.is_deferred(words)
-        and not os.access(state.path(), os.W_OK)
-    ):
+    from_agent_shell = event.kind == "shell" and event.conversation
+    if from_agent_shell and requests.is_deferred(words) and not os.access(state.path(), os.W_OK):
         requests.leave(event, words)
         result.notices.append(model_text.DEFERRED)
         return
-    getattr(importlib.import_module(f"{__package__}.{module}"), function)(event, result, *[words[1:]] * raw, **options)
+    if raw:
+        options["words"] = words[1:]
+    getattr(importlib.import_module(f"{__package__}.{module}"), function)(event, result, **options)
 
 
 def run_slash(event: Event, result: Result) -> None:
@@ -182,8 +173,8 @@ def run_slash(event: Event, result: Result) -> None:
         raise Problem(f"That one is for a shell: `clear-handoff {verb}`")
     elif verb in ("save", "show", "load") and rest and not rest.startswith("-"):
         words = [verb, rest.strip("\"'").removeprefix("@")]  # a path, which may have spaces
-    else:
-        words[:1] = ["--help" if verb == "help" else verb] * bool(verb)
+    elif verb:
+        words[0] = "--help" if verb == "help" else verb
     run(event, result, words)
 
 
@@ -210,6 +201,7 @@ def cancel(event: Event, result: Result, name: str) -> None:
     from .handoffs import manage
     from .runs import store
 
-    if event.conversation and not name and not event.by_agent and store.end(event.conversation, "it was cancelled"):
+    if not name and not event.by_agent and store.current(event):
+        store.end(event.conversation, "it was cancelled")
         result.notices.append("The self-clearing run is disarmed.")
     manage.cancel(event, result, name)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .. import Problem
 
-USAGE = "Usage: `/clearthen [--new] [tokens] <prompt | path.md>`, where tokens is like 150000, 150k, 150,000 or 60%."
+GRAMMAR = "[--new] [tokens] <prompt | path.md>"
 SMALLEST_BOUNDARY = 10_000  # below this, a leading number is more likely "404 page is broken"
 _UNITS = {"k": 1_000, "m": 1_000_000, "%": 1}
 
@@ -53,7 +53,7 @@ def parse(line: str) -> Arguments:
 
 def _is_boundary(word: str) -> bool:
     value = amount(word)
-    if value is None and "." in word and (amount(word.replace(".", ",")) or 0) >= SMALLEST_BOUNDARY:
+    if value is None and word.count(".") in (1, 2) and (amount(word.replace(".", ",")) or 0) >= SMALLEST_BOUNDARY:
         raise Problem(
             f"{word} could be a boundary or not. Write {word.replace('.', '')}, or put `--` before the prompt."
         )

@@ -1,13 +1,12 @@
-"""Working out the run that a command arms, and making room for its document."""
+"""Working out the run that a command arms."""
 
 from __future__ import annotations
 
 import os
 
-from .. import Problem, files, owners, transcripts
-from ..handoffs import sentinels
-from ..text import read_text, split_frontmatter
-from . import document, settings, store
+from .. import Problem, files, transcripts
+from ..text import read_text, split_frontmatter, title_of
+from . import document, earlier, settings, store
 from .arguments import amount, parse
 
 TYPE_CHECKING = False
@@ -18,11 +17,7 @@ if TYPE_CHECKING:
 
 USUAL_WINDOW, LARGEST_WINDOW = 200_000, 1_048_576  # for a host that does not say
 HANDOFF_ROOM = 15_000  # tokens that writing the document may take
-RESUME, ARCHIVE, CANCEL = "Resume", "Archive", "Cancel"
-
-
-class Undecided(Exception):
-    """The command goes no further now: the user is being asked, or has said Cancel."""
+LIMIT, *COUNTS = settings.KEYS
 
 
 def prepare(event: Event, result: Result, arguments: Arguments, source: str, request: str) -> Record:
@@ -33,115 +28,104 @@ def prepare(event: Event, result: Result, arguments: Arguments, source: str, req
     default = document.default(event.project)
     path = source if source and not event.by_agent else default
     given = settings.read(split_frontmatter(read_text(source))[0], source, bool(arguments.boundary)) if source else {}
-    boundary = arguments.boundary or given.get("clearthen.context_limit", "")
-    earlier = _earlier_run(event, path) if source == path and not arguments.new else {}
-    if not boundary and not (earlier and (event.driven or not earlier["ended"])):
-        if arguments.new:
-            _archive_default(event, result)
-        return {}
-    limits = _limits(event, result, boundary or str(earlier["boundary"]))
-    if path == default and (os.path.islink(path) or not files.inside(path, event.project)):
-        raise Problem(f"{path} leads out of the project. Give a document of your own: `/clearthen 150k notes.md`")
-    _refuse_if_owned(event, path)
-    if arguments.new:
-        _archive_default(event, result)
-    elif source != path and os.path.exists(path) and _ask(event, result, path) == RESUME:
-        earlier = _earlier_run(event, path) or {**store.SETTINGS, "hop": 0}
-        request = "\n\n".join(filter(None, (earlier["request"], request * (request != earlier["request"]))))
-        earlier = {**earlier, "request": request}
+    before = earlier.run_on(event, path) if source == path and not arguments.new else {}
+
+    boundary = arguments.boundary or given.get(LIMIT, "")
+    if not boundary and before and (event.driven or not before["ended"]):
+        boundary = str(before["boundary"])
+    limits = {}
+    if boundary:
+        limits = _limits(event, boundary, "" if arguments.boundary or LIMIT not in given else f"{source}: {LIMIT}: ")
+        _check_document(event, path)
+
+    if arguments.new and source != default:
+        earlier.put_away(event, result)
+    elif boundary and source != path and document.look(path)[0] and earlier.ask_to_resume(event, result, boundary):
+        before = _with_request(earlier.run_on(event, path) or {**store.SETTINGS, "hop": 0}, request)
         result.data["resumed"] = path
-    run = {**store.SETTINGS, **store.settings_of(earlier or store.SETTINGS), **limits, "document": path}
-    run.update({key.rpartition(".")[2]: int(given[key]) for key in settings.KEYS[1:] if key in given})
-    run.update(request=run["request"] or request, hop=max(run["hop"], earlier["hop"] + 1 if earlier else 0))
-    if run["hop"] > run["max_hops"]:  # the user goes on past a stop
-        run["max_hops"] += run["hop"] - 1
+    if not boundary:
+        return {}
+
+    run = {**_counted(before, given), **limits, "document": path, "request": before.get("request") or request}
     document.hide(path, event.project)
     document.archive(path, event.project)
     result.notices.insert(0, f"Armed with a boundary of {run['boundary']:,} tokens. The document is {path}")
+    if before.get("request") and source:
+        task = title_of(run["request"])
+        result.notices.append(f'This is hop {run["hop"]} of the earlier run "{task}". `--new` starts another.')
+    _warn_if_tight(event, result, run["boundary"])
     return run
 
 
-def _limits(event: Event, result: Result, word: str) -> Record:
+def _check_document(event: Event, path: str) -> None:
+    if path == document.default(event.project) and (os.path.islink(path) or not files.inside(path, event.project)):
+        raise Problem(f"{path} leads out of the project. Give a document of your own: `/clearthen 150k notes.md`")
+    earlier.refuse_if_owned(event, path)
+
+
+def _with_request(run: Record, request: str) -> Record:
+    """What the user asks on resuming joins what they asked at first."""
+    return {**run, "request": "\n\n".join(filter(None, dict.fromkeys((run["request"], request))))}
+
+
+def _counted(before: Record, given: dict[str, str]) -> Record:
+    """The earlier run's settings or the defaults, under those of the frontmatter. Hops never count backward."""
+    run = store.settings_of(before or store.SETTINGS)
+    run.update({key.removeprefix("clearthen."): int(given[key]) for key in COUNTS if key in given})
+    if before:
+        run["hop"] = max(run["hop"], before["hop"] + 1)
+    if run["hop"] > run["max_hops"]:  # the user goes on past a stop
+        run["max_hops"] += run["hop"] - 1
+    return run
+
+
+def _limits(event: Event, word: str, setting: str = "") -> Record:
+    """`setting` says where the word is from, if not from the command line."""
     value, is_share = amount(word) or 0, word.endswith("%")
-    boundary = int((event.window or USUAL_WINDOW) * value / 100 if is_share else value)
+    boundary = round((event.window or USUAL_WINDOW) * value / 100 if is_share else value)
     if boundary < 1:
-        raise Problem(f"{word} is not a boundary. Give one like 150000, 150k, 150,000 or 60%.")
+        raise Problem(f"{setting}{word} is not a boundary. Give one like 150000, 150k, 150,000 or 60%.")
     if (is_share and value >= 100) or boundary >= (event.window or LARGEST_WINDOW):
-        window = f" of {event.window:,} tokens" * bool(event.window)
-        raise Problem(f"{word} is not below the model's window{window}. If it is part of the prompt, put `--` first.")
+        window = f" of {event.window:,} tokens" if event.window else ""
+        hint = "" if setting else " If it is part of the prompt, put `--` first."
+        raise Problem(f"{setting}{word} is not below the model's window{window}.{hint}")
+    return {"boundary": boundary, "percent": float(value) if is_share and not event.window else 0.0}
+
+
+def _warn_if_tight(event: Event, result: Result, boundary: int) -> None:
     if event.compacts_at and boundary + HANDOFF_ROOM > event.compacts_at:
         result.notices.append(
             f"Warning: the host compacts at about {event.compacts_at:,} tokens, which leaves too little room to hand "
             f"off. A boundary under {max(event.compacts_at - HANDOFF_ROOM, 0):,} is safer."
         )
-    return {"boundary": boundary, "percent": float(value) if is_share and not event.window else 0.0}
 
 
-def _earlier_run(event: Event, path: str) -> Record:
-    """The run that wrote the document. A user's own file may have been reused for something else since."""
-    conversation = store.conversation_on(path)
-    run = store.last_in(conversation) if conversation else {}
-    ours = path == document.default(event.project) or conversation == event.conversation
-    return run if run and (ours or run["steers"] or run["checksum"] == document.look(path)[0]) else {}
+def first_request(event: Event) -> str:
+    return event.request or transcripts.first_request(event.host, event.transcript)
 
 
-def _refuse_if_owned(event: Event, path: str) -> None:
-    holders = [store.armed_in(store.conversation_on(path)).get("owner", "")]
-    holders += [each.owner for each in sentinels.live(event.project) if each.hop.get("run", {}).get("document") == path]
-    for owner in holders:
-        if owner != event.owner and owners.alive(owner):
-            raise Problem(
-                f"{path} belongs to a run in another terminal (process {owners.pid_of(owner)}). "
-                "Give this run a document of its own: `/clearthen 150k other.md`"
-            )
-
-
-def _archive_default(event: Event, result: Result) -> None:
-    path = document.default(event.project)
-    if os.path.isfile(path) and not os.path.islink(path):
-        _refuse_if_owned(event, path)
-        kept = document.archive(path, event.project)
-        os.remove(path)
-        result.notices += [f"The earlier document is archived as {kept}"] * bool(kept)
-
-
-def _ask(event: Event, result: Result, path: str) -> str:
-    shown = os.path.relpath(path, event.project)
-    if not event.asks or event.by_agent:
-        command = "clear-handoff run" if event.driven else "/clearthen"
-        raise Problem(
-            f"{shown} is there from an earlier run. To resume it: `{command} {shown}`. "
-            f"To archive it and start anew: `{command} --new …`."
-        )
-    if event.answer == ARCHIVE:
-        _archive_default(event, result)
-    elif not event.answer:
-        result.question, result.choices = f"{shown} is there from an earlier run. What now?", (RESUME, ARCHIVE, CANCEL)
-        result.notices.clear()
-        raise Undecided
-    elif event.answer != RESUME:
-        result.notices[:] = ["Cancelled. Nothing was cleared or archived."]
-        raise Undecided
-    return event.answer
+def refuse_if_headless(event: Event) -> None:
+    if not (event.attended or event.driven):
+        raise Problem("A headless host ends with its turn, so it cannot clear and go on. Use `clear-handoff run …`.")
 
 
 def arm_in_place(event: Event, result: Result, words: list[str]) -> None:
     """`/handoffs arm`: the present conversation becomes a hop."""
-    arguments = parse(" ".join(words))
-    arguments.boundary = arguments.boundary or arguments.text
     if not event.conversation or event.by_agent:
         raise Problem("Only the user can arm a conversation, from inside it: `/handoffs arm 150k`")
-    if not arguments.boundary:
-        raise Problem("Give a boundary: `/handoffs arm 150k`")
+    refuse_if_headless(event)
+    arguments = parse(" ".join(words))
+    if bool(arguments.boundary) == bool(arguments.text):
+        raise Problem("Give a boundary, and no prompt: `/handoffs arm 150k`")
+    arguments.boundary = arguments.boundary or arguments.text
     if run := store.current(event):
-        run.update(_limits(event, result, arguments.boundary), told=False, steers=0, ignored=0, had_room=True)
+        run.update(_limits(event, arguments.boundary), told=False, steers=0, ignored=0, had_room=True)
         store.save(event, run)
-        result.notices.insert(0, f"The boundary is now {run['boundary']:,} tokens.")
+        result.notices.append(f"The boundary is now {run['boundary']:,} tokens.")
+        _warn_if_tight(event, result, run["boundary"])
         return
     try:
-        run = prepare(
-            event, result, arguments, "", event.request or transcripts.first_request(event.host, event.transcript)
-        )
-    except Undecided:
+        run = prepare(event, result, arguments, "", first_request(event))
+    except earlier.Undecided:
         return
     store.begin(event, run, had_room=True)

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import os
-
-from .. import Problem, files, model_text, transcripts
+from .. import Problem, files, model_text
 from ..handoffs.sentinels import ARMED, REQUESTED
-from ..text import MAX_BYTES, read_text
-from . import arming, document, hops, store, watch
-from .arguments import USAGE, parse, shows_image
+from ..text import MAX_BYTES
+from . import arming, document, earlier, hops, mentions, store, watch
+from .arguments import GRAMMAR, parse, shows_image
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,92 +23,78 @@ def ask(event: Event, result: Result, line: str) -> None:
         return
     arguments, source = check(event, line)
     try:
-        (_ask_as_agent if event.by_agent else _ask_as_user)(event, result, arguments, source)
-    except arming.Undecided:
+        if event.by_agent:
+            _ask_as_agent(event, result, arguments, source)
+        else:
+            _ask_as_user(event, result, arguments, source)
+    except earlier.Undecided:
         return
 
 
 def check(event: Event, line: str) -> tuple[Arguments, str]:
     """The arguments, and the real path of the file that they name, if they do."""
-    if not (event.attended or event.driven):
-        raise Problem("A headless host ends with its turn, so it cannot clear and go on. Use `clear-handoff run …`.")
+    arming.refuse_if_headless(event)
     if len(line) > MAX_BYTES:
         raise Problem("The prompt is over the limit of 1 MB.")
     arguments = parse(line)
     if not arguments.text:
-        raise Problem(USAGE)
+        command = "/clearthen" if event.conversation else "clear-handoff run"
+        raise Problem(f"Usage: `{command} {GRAMMAR}`, where tokens is like 150000, 150k, 150,000 or 60%.")
     if event.attachments or (not event.by_agent and shows_image(arguments.text)):
         raise Problem("A pasted image cannot be carried over a clear. Save it to a file, and name that in the prompt.")
-    name = arguments.text.strip("\"'").removeprefix("@")
-    source = (
-        _file_named(event, name) or _file_named(event, name.replace("\\ ", " ")) if name[-3:].lower() == ".md" else ""
-    )
-    if event.by_agent and source and not files.inside(source, event.project):
-        raise Problem(f"{source} is outside the project, so the agent cannot send it.")
+    name = arguments.text.removeprefix("@").strip("\"'")
+    if not name.lower().endswith(".md"):
+        return arguments, ""
+    source = mentions.file_named(event, name)
+    if event.by_agent:
+        own = store.current(event).get("document")  # the user chose it, wherever it is
+        if own in mentions.places(event, name) and not source:
+            raise Problem(f"{name} is not written yet. Write it, then call again.")
+        if source not in ("", own) and not files.inside(source, event.project):
+            raise Problem(f"{source} is outside the project, so the agent cannot send it.")
     if source:
         document.body(source)
-    elif event.by_agent and os.path.join(event.project, name) == store.current(event).get("document"):
-        raise Problem(f"{name} is not written yet. Write it, then call again.")
     return arguments, source
-
-
-def _file_named(event: Event, name: str) -> str:
-    paths = (os.path.join(folder, os.path.expanduser(name)) for folder in (event.cwd, event.project) if folder)
-    return next((os.path.realpath(path) for path in paths if "\0" not in name and os.path.isfile(path)), "")
 
 
 def _ask_as_user(event: Event, result: Result, arguments: Arguments, source: str) -> None:
     words = document.body(source) if source else arguments.text
     run = arming.prepare(event, result, arguments, source, words)
-    result.notices += [arguments.note] * bool(arguments.note and not source)
-    command = words.split(None, 1)[0]
-    is_command = not source and command.startswith("/") and command[1:].translate(_COMMAND_MARKS).isalnum()
-    if resumed := result.data.get("resumed"):
-        text, is_command = hops.with_request(document.body(resumed), run), False
-    else:
-        text = words if is_command else hops.with_request(words, run) + _mentioned(event, words, bool(source))
-    hop = {"by": "user", "is_command": is_command, "notes": list(result.notices), **({"run": run} if run else {})}
+    if arguments.note and not source:
+        result.notices.append(arguments.note)
+    resumed = result.data.get("resumed")
+    is_command = not (source or resumed) and _is_command(words)
+    text = document.body(resumed) if resumed else words
+    if event.driven and (source or resumed):  # an agent may have written it
+        text = mentions.confined(event, text)
+    if not is_command:
+        text = hops.with_request(text, run) + mentions.attached(event, words, only_in_project=bool(source))
     if not (event.wakes or event.driven):  # it arrives as a hook's context, not as a prompt
         text = f"{model_text.FROM_USER}\n{text}"
-    sentinel = hops.stage(event, ARMED, text, hop)
-    for words in event.behind:
-        sentinel.add_later(words)
-    if event.clears:
+    hop: Record = {"by": "user", "is_command": is_command, "notes": list(result.notices)}
+    sentinel = hops.stage(event, ARMED, text, {**hop, "run": run} if run else hop)
+    for message in event.behind:
+        sentinel.add_later(message)
+    if event.clears:  # the notes show after the clear
         result.clear = not event.busy
-        result.notices[:] = ["The context clears when this turn ends."] * event.busy  # the rest shows after the clear
+        result.notices = ["The context clears when this turn ends."] if event.busy else []
     hops.tell_to_clear(event, result)
 
 
-_COMMAND_MARKS = dict.fromkeys(map(ord, "-_:"))
-
-
-def _mentioned(event: Event, words: str, only_in_project: bool) -> str:
-    """The files behind `@file` mentions. Hosts attach those only for a prompt that is typed."""
-    import re
-
-    sections, room = {}, MAX_BYTES
-    for quoted, bare in re.findall(r'(?<!\S)@(?:"([^"\n]+)"|(\S+))', words) if "@" in words else []:
-        name = (quoted or bare).partition("#L")[0]
-        path = _file_named(event, name) or _file_named(event, name.rstrip(".,;:!?)"))
-        if path and path not in sections and (files.inside(path, event.project) or not only_in_project):
-            try:
-                content = read_text(path) if os.path.getsize(path) <= room else None
-            except Problem:
-                content = None
-            room -= len(content or "")
-            heading = model_text.MENTIONED_PATH if content is None else model_text.MENTIONED_FILE
-            sections[path] = f"\n\n{heading.format(path=path)}\n{content or ''}"
-    return "".join(sections.values())
+def _is_command(words: str) -> bool:
+    """Not so for a prompt such as "/usr/bin/env is slow"."""
+    word = words.split(None, 1)[0]
+    name = "".join(letter for letter in word[1:] if letter not in "-_:")
+    return word.startswith("/") and name.isalnum()
 
 
 def _ask_as_agent(event: Event, result: Result, arguments: Arguments, source: str) -> None:
     if (waiting := watch.pending_hop(event)) and waiting.hop["by"] == "user":
         raise Problem("The user's own clear is already waiting for this turn to end.")
     hop: Record = {"by": "agent", "source": source, "prompt": arguments.text}
-    if not store.current(event):  # in a run, the user's settings stand
-        request = event.request or transcripts.first_request(event.host, event.transcript)
-        if run := arming.prepare(event, result, arguments, source, request):
-            hop.update(run=run, notes=list(result.notices))
+    is_armed = store.current(event)  # then the user's settings stand
+    if not is_armed and (run := arming.prepare(event, result, arguments, source, arming.first_request(event))):
+        hop.update(run=run, notes=list(result.notices))
     hops.stage(event, REQUESTED, arguments.text, hop)
     result.notices.append(model_text.PENDING)
 

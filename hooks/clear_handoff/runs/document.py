@@ -20,8 +20,11 @@ def look(path: str) -> tuple[str, float]:
         return "", 0.0
     with open(path, "rb") as file:
         words = file.read(MAX_BYTES).decode("utf-8-sig", "replace").replace("\r\n", "\n")
-    body = split_frontmatter(words)[1].strip()
-    return state.checksum(body.encode()) if body else "", files.modified(path)
+    return checksum(split_frontmatter(words)[1]), files.modified(path)
+
+
+def checksum(words: str) -> str:
+    return state.checksum(words.strip().encode("utf-8", "replace")) if words.strip() else ""
 
 
 def body(path: str) -> str:
@@ -38,7 +41,10 @@ def hide(path: str, project: str) -> None:
     """Keep the archives out of `git status`, and the document too unless it is the user's own."""
     folder, name = os.path.split(path)
     stem, extension = os.path.splitext(name)
-    git.ignore(folder, git.literal(stem) + ARCHIVE_PATTERN + extension, *[name] * (path == default(project)))
+    patterns = [git.literal(stem) + ARCHIVE_PATTERN + extension]
+    if path == default(project):
+        patterns.append(name)
+    git.ignore(folder, *patterns)
 
 
 def archive(path: str, project: str) -> str:
@@ -51,7 +57,12 @@ def archive(path: str, project: str) -> str:
     prefix = f"{os.path.basename(stem)}-"
     names = [name for name in files.names(os.path.dirname(path)) if name.startswith(prefix)]
     stamps = [name.removeprefix(prefix).removesuffix(extension) for name in names]
-    newest = max((each for each in stamps if each.replace("-", "").isdecimal()), key=files.stamp_order, default="")
+    newest = max(filter(_is_stamp, stamps), key=files.stamp_order, default="")
     if newest and files.read(f"{stem}-{newest}{extension}") == content:
         return f"{stem}-{newest}{extension}"
     return next(name for stamp in files.stamps() if files.create(name := f"{stem}-{stamp}{extension}", content))
+
+
+def _is_stamp(text: str) -> bool:
+    """Not the 3 of a user's own `brief-3.md`."""
+    return text.find("-") == 8 and text.replace("-", "").isdecimal()

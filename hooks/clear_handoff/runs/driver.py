@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 import shutil
 import signal
 import subprocess
@@ -12,40 +13,51 @@ import time
 from .. import Problem, files, hosts, jsontext, libraries, owners, state, terminals
 from ..event import Event, Result
 from ..handoffs import delivery, sentinels
-from ..handoffs.sentinels import Sentinel
+from ..handoffs.sentinels import ARMED, Sentinel
 from ..text import one_line, printable
-from . import arming, clearthen, document, hops, store
+from . import clearthen, document, earlier, hops, store
 
 STATUS = {"finished": 0, "failed": 1, "stopped": 3, "interrupted": 130}
 GRACE_SECONDS = 5
 
 
-def run(event: Event, result: Result, words: list[str]) -> None:
+def run(shell: Event, result: Result, words: list[str]) -> None:
     ours, theirs = (words[: words.index("--")], words[words.index("--") + 1 :]) if "--" in words else (words, [])
+    event = Event()  # a terminal of its own, even when it is started from an agent's shell
     event.host, ours = _take_host(ours)
+    event.project, event.cwd, event.owner = shell.project, shell.cwd, owners.of(os.getpid())
+    event.driven, event.attended, event.asks = True, False, os.isatty(0) and os.isatty(2)
     if not shutil.which(event.host):
         raise Problem(f"{event.host} is not on the PATH. Install it, or pick another host with --host.")
-    event.owner, event.conversation, event.driven = owners.of(os.getpid()), "", True
-    event.asks = os.isatty(0) and os.isatty(2)
-    if not _begin(event, " ".join(ours)):
-        result.status = STATUS["stopped"]
-        return
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     log = os.path.join(libraries.log_folder(), f"run-{next(files.stamps())}-{os.getpid()}.log")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as `nohup` leaves it
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
     result.data.update(hops=0, log=log, reply="")
     try:
-        outcome, why = _drive(event, result, theirs, log)
+        outcome, why = _drive(event, result, theirs, log) if _begin(event, " ".join(ours)) else ("stopped", "cancelled")
     except KeyboardInterrupt:
         outcome, why = "interrupted", ""
     finally:
-        for sentinel in _waiting(event):
+        for sentinel in _waiting(event):  # or the project's next conversation would start on it
             sentinel.retire("undelivered")
-    last = store.last_in(terminals.load(event.owner)["conversation"])
-    resume = f" To go on: clear-handoff run {last['document']}" if last and os.path.exists(last["document"]) else ""
-    _progress(f"{outcome}{f': {why}' * bool(why)}.{resume * (outcome != 'finished')} Log: {log}")
+    report = [f"{outcome}: {why}." if why else f"{outcome}."]
+    if outcome != "finished" and (command := _command_to_go_on(event, theirs)):
+        report.append(f"To go on: `{command}`.")
+    if os.path.exists(log):
+        report.append(f"Log: {log}")
+    _progress(" ".join(report))
+    if result.data["reply"]:
+        result.notices.append(result.data["reply"])
     result.data.update(outcome=outcome, reason=why)
-    result.notices += [result.data["reply"]] * bool(result.data["reply"])
     result.status = STATUS[outcome]
+
+
+def _command_to_go_on(event: Event, arguments: list[str]) -> str:
+    path = store.last_in(terminals.load(event.owner)["conversation"]).get("document", "")
+    host = [] if event.host == hosts.NAMES[0] else ["--host", event.host]
+    rest = ["--", *arguments] if arguments else []
+    return shlex.join(["clear-handoff", "run", *host, path, *rest]) if os.path.exists(path) else ""
 
 
 def _take_host(words: list[str]) -> tuple[str, list[str]]:
@@ -74,7 +86,7 @@ def _begin(event: Event, line: str) -> bool:
             return bool(_waiting(event))
         print(f"{asked.question} [r]esume, [a]rchive or [c]ancel: ", end="", file=sys.stderr, flush=True)
         letter = sys.stdin.readline().strip().lower()[:1]
-        event.answer = next((each for each in asked.choices if each[0].lower() == letter), arming.CANCEL)
+        event.answer = next((each for each in asked.choices if each[0].lower() == letter), earlier.CANCEL)
 
 
 def _waiting(event: Event) -> list[Sentinel]:
@@ -84,10 +96,12 @@ def _waiting(event: Event) -> list[Sentinel]:
 def _drive(event: Event, result: Result, arguments: list[str], log: str) -> tuple[str, str]:
     while True:
         sentinel = _waiting(event)[0]
+        if sentinel.state != ARMED:
+            return "stopped", f"the agent's hop was not made. `clear-handoff show {sentinel.id}` prints its prompt"
+        if "run" not in sentinel.hop and result.data["hops"] >= store.SETTINGS["max_hops"]:
+            return "stopped", f"it has made {result.data['hops']} hops"
         result.data["hops"] += 1
         number = sentinel.hop.get("run", {}).get("hop", result.data["hops"])
-        if "run" not in sentinel.hop and number > store.SETTINGS["max_hops"]:
-            return "stopped", f"it has made {number - 1} hops"
         _progress(f"hop {number}: {sentinel.record['title']}")
         path = sentinel.hop.get("run", {}).get("document") or document.default(event.project)
         command = hosts.setup(event.host).headless(arguments, path)
@@ -103,13 +117,12 @@ def _drive(event: Event, result: Result, arguments: list[str], log: str) -> tupl
             return "stopped", stopped
         if status:
             cause = one_line((errors.strip() or result.data["reply"]).rpartition("\n")[2], 200)
-            return "failed", f"{command[0]} exited with status {status}{f' ({cause})' * bool(cause)}"
+            return "failed", f"{command[0]} exited with status {status} ({cause or 'no message'})"
         if any(each.id == sentinel.id for each in waiting):
             return "failed", f"the hooks did not run. `clear-handoff install {event.host}` sets them up"
         if not waiting:
             store.end(conversation, "it finished")
             return "finished", ""
-        store.end(conversation, "it went on in another conversation")
 
 
 def _run_host(event: Event, command: list[str], prompt: str) -> tuple[int, str, str]:

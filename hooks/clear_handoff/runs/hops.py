@@ -6,7 +6,7 @@ from .. import model_text
 from ..handoffs import delivery, sentinels
 from ..handoffs.sentinels import ARMED
 from ..text import title_of
-from . import document, rules, store, watch
+from . import document, mentions, rules, store, watch
 from .arguments import shows_image
 
 TYPE_CHECKING = False
@@ -51,7 +51,7 @@ def on_stop(event: Event, result: Result) -> None:
             return
         sentinel = _hand_over(event, sentinel, store.current(event))
     elif sentinel:
-        _arm_for_agent(sentinel, [])
+        _arm_for_agent(event, sentinel, [])
     if sentinel:
         result.hopping = True
         if sentinel.hop["by"] != "handoff":
@@ -69,16 +69,18 @@ def _hand_over(event: Event, sentinel: Sentinel | None, run: Record) -> Sentinel
     sentinel = sentinel or stage(event, sentinels.REQUESTED, path, {"by": "agent", "source": path})
     is_new = run["checksum"] not in ("", run["opened_with"]) and sentinel.hop.get("source") != path
     sentinel.update(hop={**sentinel.hop, "run": _next_hop(run)})
-    _arm_for_agent(sentinel, [document.body(path)] if is_new else [])
+    _arm_for_agent(event, sentinel, [document.body(path)] if is_new else [])
     return sentinel
 
 
-def _arm_for_agent(sentinel: Sentinel, leading: list[str]) -> None:
+def _arm_for_agent(event: Event, sentinel: Sentinel, leading: list[str]) -> None:
     """A file is read only now, as the agent may have gone on writing it after its call."""
     hop = sentinel.hop
     words = document.body(hop["source"]) if hop.get("source") else hop["prompt"]
-    text = with_request("\n\n".join([model_text.FROM_AGENT, *leading, words]), hop.get("run", {}))
-    sentinel.update(text, title=title_of(words))
+    note = mentions.confined(event, "\n\n".join([*leading, words]))
+    for label in model_text.USER_LABELS:
+        note = note.replace(label, model_text.QUOTED)
+    sentinel.update(with_request(f"{model_text.FROM_AGENT}\n\n{note}", hop.get("run", {})), title=title_of(words))
     sentinel.become(ARMED, sentinel.owner, sentinel.conversation)
 
 
@@ -100,7 +102,7 @@ def on_overtaken(event: Event, result: Result) -> None:
     """A message that was queued behind the hop is starting a turn ahead of the clear. It goes along instead."""
     sentinel = watch.pending_hop(event)
     if sentinel and event.typed and event.prompt:
-        if event.prompt.strip() not in sentinel.later():
+        if f"\n\n{event.prompt.strip()}\n\n" not in f"\n\n{sentinel.later()}\n\n":
             sentinel.add_later(event.prompt)
         result.abort = not shows_image(event.prompt) and not event.prompt.startswith("/")  # those work only here
 
@@ -114,7 +116,15 @@ def depart(event: Event, result: Result) -> None:
 def text_of(sentinel: Sentinel) -> str:
     """The first message of the new conversation."""
     text = delivery.compose(sentinel, sentinel.text())
-    return f"{delivery.preface(sentinel)}\n{text}\n\n{model_text.GO_ON}" if sentinel.path else text
+    if sentinel.path:
+        text = with_request(text, sentinel.hop.get("run", {}))
+        return f"{delivery.preface(sentinel)}\n{text}\n\n{model_text.GO_ON}"
+    return text if sentinel.hop.get("is_command") else _as_prose(text)
+
+
+def _as_prose(text: str) -> str:
+    """A host would take a leading slash for a command."""
+    return f"{model_text.FROM_USER}\n{text}" if text.lstrip().startswith("/") else text
 
 
 def on_wake(event: Event, result: Result) -> None:
@@ -126,9 +136,7 @@ def on_wake(event: Event, result: Result) -> None:
     hop = sentinel.hop
     result.submit, result.as_user, result.kept_as = text_of(sentinel), hop["by"] == "user", sentinel.id
     if hop.get("is_command"):
-        result.command, result.submit = sentinel.text(), sentinel.later()
-    if result.submit.lstrip().startswith("/"):
-        result.submit = f"{model_text.FROM_USER}\n{result.submit}"
+        result.command, result.submit = sentinel.text(), _as_prose(sentinel.later())
     result.notices += [delivery.banner(sentinel, sentinel.text())] if sentinel.path else hop.get("notes", [])
     delivery.note_arrival(event, sentinel, sent=True)
     if "run" in hop:

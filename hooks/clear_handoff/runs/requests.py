@@ -6,6 +6,7 @@ import os
 
 from .. import Problem, files, jsontext, model_text, state
 from ..event import Event, Result
+from ..text import one_line
 from . import request_path
 
 
@@ -46,8 +47,11 @@ def collect(event: Event, result: Result) -> None:
         vars(asked).update(vars(event), kind="deferred", by_agent=True, cwd=request["cwd"], command="", attachments=())
         try:
             _carry_out(asked, answer, request["words"])
-        except Problem as problem:
-            raise Problem(f"The agent's `clear-handoff` command was refused: {problem} It is kept in {taken}") from None
+        except Problem as problem:  # the agent was told that it would work, and a later request may still do
+            refusal = model_text.REFUSED.format(command=one_line(" ".join(request["words"]), 80), problem=problem)
+            answer.notices = [refusal]
+            if event.kind in ("tools", "step"):
+                result.context.append(refusal)
         result.notices += answer.notices
     files.remove(taken)
 

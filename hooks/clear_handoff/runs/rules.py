@@ -34,10 +34,12 @@ def step(before: Record, sight: Sight) -> tuple[Record, str]:
         return run, NO_ROOM
     if sight.moment == END:
         return _end_turn(run, sight) if sight.asked or run["steers"] else (run, "")
-    if sight.asked or run["steers"] > MAX_STEERS:
-        return run, ""
     if not run["steers"]:
-        return ({**run, "steers": 1, "stale": before["written"]}, STEER) if full else (run, "")
+        # A write in the very request that crossed the boundary is fresh. One between turns is not the agent's.
+        stale = before["written"] if sight.moment == REQUEST else sight.written
+        return ({**run, "steers": 1, "stale": stale}, STEER) if full and not sight.asked else (run, "")
+    if run["steers"] > MAX_STEERS or (sight.asked and sight.written != run["stale"]):
+        return run, ""
     if sight.moment == PROMPT or sight.written != before["written"]:
         return {**run, "ignored": 0}, ""
     run["ignored"] += 1

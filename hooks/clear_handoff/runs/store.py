@@ -55,7 +55,9 @@ def last_in(conversation: str) -> Record:
 
 def current(event: Event) -> Record:
     """The run that acts on this event, or nothing. Another process that shares the conversation has none."""
-    run = {} if event.subagent else armed_in(event.conversation)
+    if event.subagent or not (event.attended or event.driven):
+        return {}
+    run = armed_in(event.conversation)
     return run if run and run["owner"] == event.owner else {}
 
 

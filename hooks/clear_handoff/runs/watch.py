@@ -7,7 +7,7 @@ import time
 
 from .. import files, model_text, owners, state, terminals, transcripts
 from ..handoffs import delivery, sentinels
-from ..text import one_line
+from ..text import one_line, title_of
 from . import document, rules, store
 
 TYPE_CHECKING = False
@@ -25,19 +25,23 @@ STOPS = {
 
 
 def pending_hop(event: Event) -> Sentinel | None:
-    """The hop that this conversation has asked for."""
-    mine = (each for each in sentinels.waiting(event.project) if each.record["made_in"] == event.conversation)
-    return next((each for each in mine if each.hop and each.state != sentinels.CLAIMED), None)
+    """The hop that this conversation has asked for, if the next one in this terminal would get it."""
+    for each in sentinels.waiting(event.project):
+        asked_here = each.hop and each.record["made_in"] == event.conversation and each.state != sentinels.CLAIMED
+        if asked_here and not each.expired and delivery.may_take(event, each):
+            return each
+    return None
 
 
 def on_start(event: Event, result: Result) -> None:
     if event.source in ("clear", "fork"):
-        by_hand = not delivery.arrival(event)["hop"]
         previous = terminals.load(event.terminal)["previous"]
-        if store.end(previous, f"of a {event.source}") and by_hand:
-            result.notices.append("The self-clearing run is disarmed.")
+        if store.armed_in(previous).get("owner") == event.owner:
+            store.end(previous, f"of a {event.source}")
+            if not delivery.arrival(event)["hop"]:
+                result.notices.append("The self-clearing run is disarmed.")
     run = store.armed_in(event.conversation)
-    if run and event.source == "resume" and not owners.alive(run["owner"]):
+    if run and event.source == "resume" and event.attended and not owners.alive(run["owner"]):
         store.save(event, {**run, "owner": event.owner})
     elif event.source == "compact" and store.current(event):
         store.save(event, {**run, "began": time.time(), "steers": 0, "ignored": 0, "told": bool(event.parts)})
@@ -57,21 +61,19 @@ def on_prompt(event: Event, result: Result) -> None:
         store.begin(event, result.arrived["run"])
     run = store.current(event)
     if run and not run["told"]:
+        if not run["request"] and event.typed and not delivery.arrival(event)["hop"]:  # armed before the first prompt
+            run["request"] = event.prompt
         store.save(event, {**run, "told": True})
         result.context.append(_mode(run))
-        result.title = f"{one_line(run['request'].lstrip('# ').partition(chr(10))[0], 50)} (hop {run['hop']})"
-    if run:
+        result.title = f"{one_line(title_of(run['request']), 50)} (hop {run['hop']})"
+    if run and not event.command:  # a steer would compete with `/clear-handoff`
         advance(event, result, rules.PROMPT)
 
 
 def on_permit(event: Event, result: Result) -> None:
-    run = store.current(event)
-    if (
-        run
-        and files.are_exactly(event.writes, run["document"])
-        and os.path.realpath(run["document"]) == run["document"]
-    ):
-        document.archive(run["document"], event.project)
+    path = store.current(event).get("document")
+    if path and files.are_exactly(event.writes, path) and os.path.realpath(path) == path:
+        document.archive(path, event.project)
         result.allow = True
 
 
@@ -87,7 +89,8 @@ def on_step(event: Event, result: Result) -> None:
 def advance(event: Event, result: Result, moment: str) -> str:
     """Apply the rules to what can be seen now. All is done but the hop itself."""
     before = store.current(event)
-    if not before:
+    hop = pending_hop(event) if before else None
+    if not before or (hop and hop.hop["by"] != "agent"):  # the user's own clear needs no steer
         return ""
     run = dict(before)
     if run["percent"] and event.window:
@@ -95,7 +98,7 @@ def advance(event: Event, result: Result, moment: str) -> str:
     if run["boundary"] >= event.window > 0:
         stop(event, result, f"its boundary is not below the model's window of {event.window:,} tokens")
         return ""
-    run, action = rules.step(run, _look(event, run, moment))
+    run, action = rules.step(run, _look(event, run, hop, moment))
     if run != before:
         store.save(event, run)
     if action in STOPS:
@@ -108,15 +111,17 @@ def advance(event: Event, result: Result, moment: str) -> str:
         result.notices.append(f"The context is past the boundary, and {why}. Hand off by hand: `/clear-handoff --go`")
     elif action in (rules.STEER, rules.INSIST):
         _steer(event, result, run, action, moment)
+    if run["checksum"] != before["checksum"]:  # no hook sees a write coming if it is made through the shell
+        document.archive(run["document"], event.project)
     return action
 
 
-def _look(event: Event, run: Record, moment: str) -> rules.Sight:
+def _look(event: Event, run: Record, hop: Sentinel | None, moment: str) -> rules.Sight:
     sight = rules.Sight()
     sight.moment, sight.tokens, sight.fewest_tokens = moment, event.tokens, event.tokens
     sight.checksum, sight.written = document.look(run["document"])
     sight.at_document = os.path.basename(run["document"]) in event.inputs
-    if hop := pending_hop(event):
+    if hop:
         sight.asked = rules.DOCUMENT if hop.hop.get("source") == run["document"] else rules.TEXT
     if not event.tokens or (event.tokens >= run["boundary"] and not run["had_room"]):
         for entry in transcripts.since(run["began"], event.host, event.transcript):
@@ -149,7 +154,8 @@ def stop(event: Event, result: Result, why: str) -> None:
 def footer(event: Event, result: Result) -> None:
     run, hop = store.current(event), pending_hop(event)
     parts = [f"clearthen armed {run['boundary']}", f"hop {run['hop']}"] if run else []
-    parts += [f"{event.tokens} used"] * bool(run and event.tokens)
+    if run and event.tokens:
+        parts.append(f"{event.tokens} used")
     if hop:
         parts.append(f"clearthen pending: {hop.record['title']}")
     result.footer, result.watch = " · ".join(parts), bool(run)
