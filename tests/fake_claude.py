@@ -35,7 +35,7 @@ def main(root):
         write(world.project / DOCUMENT, words)
     elif move in ("then", "then-and-quit"):
         terminal.shell("then", words)
-        terminal.tools()
+        terminal.bridge("step")
     if move != "then-and-quit":
         terminal.stop()
     print(f"REPLY {number}")

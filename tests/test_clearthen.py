@@ -226,6 +226,13 @@ def test_then_works_from_a_subfolder_and_for_its_own_conversation_only(world, te
     assert "from an agent's shell" in world.program("then", "x").stderr
 
 
+def test_then_is_left_for_a_hook_that_the_host_waits_for(world, terminal):
+    terminal.shell("then", "NEXT")
+    terminal.tools()
+    assert not world.listed()
+    assert "Type `/clear` now" in terminal.stop().notice
+
+
 def test_a_refused_then_is_told_to_the_agent_and_does_not_block_the_next(world, mod):
     write(world.project / DOCUMENT, "EARLIER")
     mod.shell("then", "150k", "REFUSED")

@@ -9,6 +9,10 @@ from ..event import Event, Result
 from ..text import one_line
 from . import request_path
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..jsontext import Record
+
 
 def then(event: Event, result: Result, words: list[str]) -> None:
     from . import clearthen
@@ -39,10 +43,14 @@ def is_deferred(words: list[str]) -> bool:
 
 
 def collect(event: Event, result: Result) -> None:
-    taken = f"{request_path(event)}.{os.getpid()}"
-    if event.subagent or not os.path.exists(request_path(event)) or not files.move(request_path(event), taken):
+    path, taken = request_path(event), f"{request_path(event)}.{os.getpid()}"
+    if event.subagent or not os.path.exists(path):
         return
-    for request in map(jsontext.loads, files.read(taken).splitlines()):
+    if event.silent and event.kind == "tools" and any(each["words"][0] == "then" for each in _requests_in(path)):
+        return  # this hook runs in the background: the turn could end while it holds the request, and miss it
+    if not files.move(path, taken):
+        return
+    for request in _requests_in(taken):
         asked, answer = Event(), Result()
         vars(asked).update(vars(event), kind="deferred", by_agent=True, cwd=request["cwd"], command="", attachments=())
         try:
@@ -54,6 +62,10 @@ def collect(event: Event, result: Result) -> None:
                 result.context.append(refusal)
         result.notices += answer.notices
     files.remove(taken)
+
+
+def _requests_in(path: str) -> list[Record]:
+    return [jsontext.loads(line) for line in files.read(path).splitlines()]
 
 
 def _carry_out(event: Event, result: Result, words: list[str]) -> None:
