@@ -74,15 +74,65 @@ async function settle($) {
   if ((await $.session.usage()).context.tokens > CROWDED * (await compactsAt($))) tell($, await send($, "crowded"));
 }
 
+// Hooks that only a conversation that can hop needs. Each costs a trip to this module, however little it does.
+function followTurns(on) {
+  on("classic.PostToolBatch", async ($, e, next) => {
+    const below = await next(e);
+    if (!watching || e.agent_id) return below;
+    const inputs = e.tool_calls.map(({ tool_input }) => tool_input?.file_path ?? tool_input?.command).join(" ");
+    const result = tell($, await send($, "step", { inputs }));
+    if (result.abort) {
+      await $.turn.abort({ turnId: turn.id });
+      if (result.submit) $.clock.after(0, () => $.prompt.submit({ text: result.submit }));
+    }
+    return { ...below, additionalContext: [...(below.additionalContext ?? []), ...result.context] };
+  });
+
+  on("classic.SessionStart", async ($, e, next) => {
+    const byHand = !hopping;
+    const below = await next(e);
+    if (byHand && e.source === "clear") startHop($, false); // a hop may be waiting for it
+    else if (byHand && e.source !== "startup") $.clock.after(0, () => send($, "status"));
+    return below;
+  });
+
+  on("classic.UserPromptSubmit", async ($, e, next) => {
+    const below = await next(e);
+    if (!watching && below.sessionTitle) await send($, "status"); // a hop has come with this prompt
+    return below;
+  });
+
+  on("turn.start", async ($, e, next) => {
+    if (e.agentId !== undefined) return next(e);
+    turn.id = e.turnId;
+    if (hopping && (await send($, "overtaken", { prompt: e.text })).abort) await $.turn.abort({ turnId: e.turnId });
+    return next(e);
+  });
+
+  on("turn.complete", ($, e, next) => {
+    if (e.agentId === undefined) Object.assign(turn, { endedAt: Date.now(), interrupted: e.reason !== "answer" });
+    return next(e);
+  });
+
+  on("session.state", ($, e, next) => {
+    changes += 1;
+    if (attended && !hopping && e.status === "idle") $.clock.after(0, () => settle($));
+    return next(e);
+  });
+}
+
 export function register(on) {
   on("session.start", async ($, e, next) => {
-    const { tool } = await send($, "hello").catch(() => ({}));
-    ready = Boolean(tool);
+    ready = (await send($, "hello").catch(() => ({}))).ready;
     // With the host's process id in it, so that a host started from the agent's shell is not misled.
     await $.env.set("CLEAR_HANDOFF_BRIDGE", ready ? (await $.process.hookEnv()).CLAUDE_PID : undefined);
-    const inputSchema = { type: "object", properties: { prompt: { type: "string" } }, required: ["prompt"] };
-    if (ready) await $.tool.register({ name: "clearthen", description: tool, inputSchema, isDeferred: false });
+    if (!ready) return next(e);
     attended = e.isInteractive;
+    await $.tool.register({ ...JSON.parse(await $.fs.read(`${$.plugin.root}/hooks/tool.json`)), isDeferred: false });
+    if (attended || (await $.env.get("CLEAR_HANDOFF_DRIVER"))) {
+      followTurns(on);
+      await send($, "status"); // after a reload, a run may be armed
+    }
     return next(e);
   });
 
@@ -113,49 +163,5 @@ export function register(on) {
     const ran = await next(e);
     if (!ready || ran.isError || e.agentId) return ran;
     return (await send($, "wrote", { writes: [e.file_path] })).end_turn ? { ...ran, isEnd: true } : ran;
-  });
-
-  on("classic.PostToolBatch", async ($, e, next) => {
-    const below = await next(e);
-    if (!watching || e.agent_id) return below;
-    const inputs = e.tool_calls.map(({ tool_input }) => tool_input?.file_path ?? tool_input?.command).join(" ");
-    const result = tell($, await send($, "step", { inputs }));
-    if (result.abort) {
-      await $.turn.abort({ turnId: turn.id });
-      if (result.submit) $.clock.after(0, () => $.prompt.submit({ text: result.submit }));
-    }
-    return { ...below, additionalContext: [...(below.additionalContext ?? []), ...result.context] };
-  });
-
-  on("classic.SessionStart", async ($, e, next) => {
-    const byHand = ready && !hopping;
-    const below = await next(e);
-    if (byHand && e.source === "clear") startHop($, false); // a hop may be waiting for it
-    else if (byHand && e.source !== "startup") $.clock.after(0, () => send($, "status"));
-    return below;
-  });
-
-  on("classic.UserPromptSubmit", async ($, e, next) => {
-    const below = await next(e);
-    if (ready && !watching && below.sessionTitle) await send($, "status"); // a hop has come with this prompt
-    return below;
-  });
-
-  on("turn.start", async ($, e, next) => {
-    if (e.agentId !== undefined) return next(e);
-    turn.id = e.turnId;
-    if (hopping && (await send($, "overtaken", { prompt: e.text })).abort) await $.turn.abort({ turnId: e.turnId });
-    return next(e);
-  });
-
-  on("turn.complete", ($, e, next) => {
-    if (e.agentId === undefined) Object.assign(turn, { endedAt: Date.now(), interrupted: e.reason !== "answer" });
-    return next(e);
-  });
-
-  on("session.state", ($, e, next) => {
-    changes += 1;
-    if (ready && attended && !hopping && e.status === "idle") $.clock.after(0, () => settle($));
-    return next(e);
   });
 }

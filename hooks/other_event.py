@@ -1,7 +1,7 @@
-"""Any other event, from a hook or a bridge: `other_event.py HOST PART KIND`."""
+"""Any other event, from a hook or a bridge: `other_event.py KIND HOST`."""
 
 import sys
 
 from clear_handoff.hook import main
 
-main(sys.argv[3], *sys.argv[1:3])
+main(*sys.argv[1:])

@@ -9,7 +9,7 @@ import { fileURLToPath } from "node:url";
 const NAME = "clear-handoff";
 const HOP = "clear-handoff-hop";
 const LAUNCHER = fileURLToPath(new URL("launch.sh", import.meta.url));
-const { commands } = JSON.parse(readFileSync(new URL("../package.json", import.meta.url)));
+const [{ commands }, tool] = ["../package.json", "tool.json"].map((name) => JSON.parse(readFileSync(new URL(name, import.meta.url))));
 const SOURCES = { startup: "startup", new: "clear", resume: "resume", fork: "fork" };
 
 const words = (message) => [message?.content ?? []].flat().map((block) => block.text ?? "").join("");
@@ -26,8 +26,8 @@ function launch(kind, message) {
 }
 
 export default async function (pi) {
-  const { tool } = await launch("hello", { session_id: "none", cwd: process.cwd() });
-  if (!tool) return; // turned off, or there is no Python
+  const { ready, systemMessage } = await launch("hello", { cwd: process.cwd() });
+  if (!ready) return pi.on("session_start", (_, ctx) => systemMessage && ctx.ui.notify(systemMessage, "warning"));
   let resteer, ownPrompt, settled;
 
   async function send(kind, ctx, fields = {}) {
@@ -108,8 +108,7 @@ export default async function (pi) {
   }
 
   pi.registerTool({
-    name: "clearthen", label: "clearthen", description: tool,
-    parameters: { type: "object", properties: { prompt: { type: "string" } }, required: ["prompt"] },
+    name: tool.name, label: tool.name, description: tool.description, parameters: tool.inputSchema,
     async execute(_id, { prompt }, _signal, _update, ctx) {
       const fields = { command: "clearthen", arguments: prompt, by_agent: true, request: firstRequest(ctx) };
       const { status, notices } = await send("command", ctx, fields);

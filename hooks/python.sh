@@ -1,5 +1,4 @@
-# Sourced. find_python sets $python to a Python 3.9 or newer.
-state=${CLEAR_HANDOFF_HOME:-$HOME/.clear-handoff}
+# Sourced, with $state set. find_python sets $python to a Python 3.9 or newer.
 no_python='clear-handoff needs Python 3.9 or newer, and found none. Install it, or set CLEAR_HANDOFF_PYTHON.'
 
 # The real interpreter is remembered, because a version manager's shim takes ten times as long to start.

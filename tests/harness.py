@@ -9,6 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timezone
 from pathlib import Path
 
+from clear_handoff.hosts.claude import START_HOOKS
+
 ROOT = Path(__file__).resolve().parent.parent
 _numbers = itertools.count(1)
 
@@ -103,7 +105,7 @@ class Terminal:
         """SessionStart, with the numbered hooks side by side."""
         if source != "compact":
             self.conversation = conversation or f"conversation-number-{next(_numbers)}"
-        parts = range(1, 6 if source in ("startup", "clear") else 2)
+        parts = range(1, START_HOOKS + 1 if source in ("startup", "clear") else 2)
         with ThreadPoolExecutor() as pool:
             return Output(*pool.map(lambda part: self.run("start", part, source=source, **fields), parts))
 

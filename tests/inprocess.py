@@ -18,6 +18,7 @@ import harness
 from clear_handoff import cli, hook
 
 HOUR = 3600
+PARTS = range(1, harness.START_HOOKS + 1)
 
 
 class Terminal(harness.Terminal):
@@ -30,7 +31,7 @@ class Terminal(harness.Terminal):
         known = {"session_id": self.conversation, "transcript_path": str(self.transcript), "cwd": str(self.project)}
         return self.respond(kind, {**known, **fields}, part)
 
-    def start(self, source="startup", conversation=None, parts=(1, 2, 3, 4, 5)):
+    def start(self, source="startup", conversation=None, parts=PARTS):
         """SessionStart, with the numbered hooks in the order of `parts`."""
         if source != "compact":
             self.conversation = conversation or f"conversation-{os.urandom(6).hex()}"

@@ -23,7 +23,7 @@ def test_it_arrives_whole_and_is_split_only_at_line_ends(terminal, size):
 
 
 @pytest.mark.parametrize(
-    "text", [handoff_of(60_000), "# Title\n" + "x" * 12_000 + "LAST-LINE", "😀" * 6_000 + "LAST-LINE"], ids=len
+    "text", [handoff_of(90_000), "# Title\n" + "x" * 12_000 + "LAST-LINE", "😀" * 6_000 + "LAST-LINE"], ids=len
 )
 def test_what_is_too_long_is_never_called_loaded(terminal, text):
     path = terminal.hand_off(text)
@@ -39,7 +39,7 @@ def test_what_is_too_long_is_never_called_loaded(terminal, text):
 
 def test_a_huge_paste_after_it_is_kept_in_the_file_to_read(world, terminal):
     terminal.hand_off(TEXT)
-    terminal.prompt(handoff_of(60_000))
+    terminal.prompt(handoff_of(90_000))
     context = terminal.clear().context
     (whole,) = world.project.glob(".tmp/*-whole.md")
     assert f"Read all of {whole} first" in context

@@ -60,7 +60,7 @@ def test_three_compactions_bring_one_digest(terminal, plan, in_turn):
     if not in_turn:
         terminal.stop()
     at_once = "".join(terminal.start("compact").context for _ in range(3))
-    assert (at_once.count(DIGEST), terminal.prompt("go").context.count(DIGEST)) == ((1, 0) if in_turn else (0, 1))
+    assert (at_once.count(DIGEST), terminal.prompt("go").context.count(DIGEST)) == (1, 0)
 
 
 def test_a_finished_plan_is_silent_until_it_is_reopened(terminal, plan):

@@ -35,7 +35,6 @@ HANDLERS = {
     "idle": [COLLECT, "runs.hops.on_idle", FOOTER],
     "failed": ["runs.hops.on_failure", FOOTER],
     "crowded": ["runs.watch.suggest_handoff", FOOTER],
-    "hello": [FOOTER],
     "status": [FOOTER],
 }
 # For a host that clears and submits in the answer to its stop event, and says nothing until that prompt arrives.

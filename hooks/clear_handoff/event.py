@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from .jsontext import Record
+    from .standing import Answer
 
 UNLIMITED = 10**9
 
@@ -93,5 +94,6 @@ class Result:
         self.title = ""
         self.footer = ""
         self.watch = False  # report each step of the turn
+        self.standing: Answer | None = None  # what to say at the next such event, if nothing else is going on
         self.question = ""
         self.choices: Sequence[str] = ()

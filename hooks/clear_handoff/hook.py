@@ -36,4 +36,9 @@ def respond(kind: str, host_name: str, part: int, payload: bytes) -> tuple[int, 
     terminals.find_driver(event)
     result = dispatch(event) if event.kind else Result()
     result.notices = [hosts.spell(host.SPELLING, notice) for notice in result.notices]
+    answer, result.standing = result.standing, None
+    if answer and not result.status:
+        repeated = Result()
+        repeated.context = [answer.context] if answer.context else []
+        answer.leave(event.conversation, host.write(event, repeated)[1])
     return host.write(event, result)

@@ -1,7 +1,7 @@
 """What hooks say to the model. It stays in the conversation and is paid for on every request, so it is short.
 
 It states facts: text that reads like a system's order can trip a model's defence against injection.
-The commands' own text is in `commands/`.
+The commands' own text is in `commands/`, and the tool's in `hooks/tool.json`.
 """
 
 # Writing a handoff
@@ -26,11 +26,6 @@ ONLY_THE_OPENING = "This is only the opening of a longer handoff. Read all of {p
 GO_ON = "The context was cleared. Go on with the handoff's next steps."
 
 # Hops and runs
-TOOL = (
-    "Clear the context when this turn ends, then continue from `prompt` (text, or a project .md path). Use only "
-    "when a clean slate is wanted. The prompt must stand alone: state, next steps, and to keep handing off. "
-    "An empty prompt cancels."
-)
 FROM_AGENT = "[clear-handoff] The context was cleared. The agent, not the user, left this note to go on from:"
 FROM_USER = "The user cleared the context, and asked for this next:"
 ORIGINAL_REQUEST = "The user's original request, word for word:"

@@ -83,7 +83,7 @@ def find_driver(event: Event) -> None:
     A host that the agent starts from its shell inherits the variable too, so each hop's ticket is good for one.
     """
     ticket = state.safe_name(os.environ.get(DRIVER, ""))
-    if not ticket or event.kind == "hello":  # a bridge says that before there is a conversation
+    if not ticket:
         return
     unused, ours = state.path("tickets", ticket), state.path("tickets", f"{ticket}.{event.conversation}")
     files.move(unused, ours)

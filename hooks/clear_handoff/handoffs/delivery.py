@@ -72,7 +72,7 @@ def on_prompt(event: Event, result: Result) -> None:
             _put_in_context(event, result, sentinel)
             _use(result, sentinel)  # before any write, or a full disk would have it sent with every prompt
             note_arrival(event, sentinel, sent=True)
-        elif sentinel.record["made_in"] == event.conversation and not event.command:
+        elif sentinel.record["made_in"] == event.conversation and not event.command and may_take(event, sentinel):
             _carry(event, result, sentinel)
 
 

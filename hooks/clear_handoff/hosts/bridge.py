@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .. import jsontext, model_text
+from .. import jsontext
 from ..text import printable
 
 TYPE_CHECKING = False
@@ -26,4 +26,4 @@ def read(event: Event, payload: Record) -> None:
 
 def write(event: Event, result: Result) -> tuple[int, str]:
     result.footer, result.question = printable(result.footer), printable(result.question)
-    return 0, jsontext.dumps({**vars(result), **({"tool": model_text.TOOL} if event.kind == "hello" else {})})
+    return 0, jsontext.dumps(vars(result))

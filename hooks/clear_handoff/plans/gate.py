@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from .. import files, model_text, owners
+from .. import files, model_text, owners, standing
 from ..text import plural
 from . import FINDINGS, PLAN, PROGRESS, memory, tracking
 
@@ -45,6 +45,7 @@ def on_stop(event: Event, result: Result) -> None:
     place = memory.active(event)
     if not place:
         return
+    answer = standing.Answer("stop", place.file(PLAN))
     known = memory.refresh(event, place)
     tracking.follow(event, result, place, is_on(place))
     is_ours = is_on(place) and place.recall("gate", SHAPE)["owner"] == event.terminal
@@ -52,7 +53,7 @@ def on_stop(event: Event, result: Result) -> None:
         _block(event, result, place, known)
     if not result.block:
         tracking.tell_count(event, result, known)
-    memory.update(event, in_turn=bool(result.block))
+        result.standing = answer
 
 
 def _is_waiting(event: Event) -> bool:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 
+from .. import standing
 from ..text import width
-from . import further_up, gate, memory, places, reminder, tracking
+from . import PLAN, further_up, gate, memory, places, reminder, tracking
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 @memory.tells_problems_once
 def on_start(event: Event, result: Result) -> None:
+    standing.withdraw(event.conversation)
     place = memory.active(event)
     if place and event.source == "compact":
         _after_compaction(event, result, place)
@@ -29,13 +31,18 @@ def on_prompt(event: Event, result: Result) -> None:
     place = memory.active(event)
     if not place:
         return
-    memory.update(event, in_turn=True)
+    answer = standing.Answer("prompt", place.file(PLAN))
     if event.typed:
         memory.update(event, blocks=0)
     if event.command == "task-plan":  # the agent is about to fill the plan in
         memory.update(event, sent=place.checksum(), digest_due=False)
     else:
         _inject(event, result, place)
+    known = memory.load(event)
+    if known["read"] == known["sent"] == place.checksum() and not (known["digest_due"] or known["held"]):
+        answer.context, result.standing = known["anchor"], answer
+    elif known["read"] == place.checksum() and not known["anchor"]:  # finished
+        result.standing = answer
     gate.take_over(event, result, place)
     tracking.follow(event, result, place, gate.is_on(place))
 
@@ -43,9 +50,9 @@ def on_prompt(event: Event, result: Result) -> None:
 def _after_compaction(event: Event, result: Result, place: Place) -> None:
     known = memory.load(event)
     size = os.path.getsize(event.transcript) if os.path.isfile(event.transcript) else 0
-    if not known["in_turn"]:
+    if not event.parts:
         memory.update(event, digest_due=True)
-    elif size != known["compacted_at"]:  # no prompt will come to carry it; and one compaction may be told twice
+    elif size != known["compacted_at"]:  # the turn may go on with no prompt; and one compaction may be told twice
         memory.update(event, digest_due=True, compacted_at=size)
         _inject(event, result, place)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .. import Problem, state, terminals
+from .. import Problem, standing, state, terminals
 from . import places
 
 TYPE_CHECKING = False
@@ -31,7 +31,6 @@ SHAPE: Record = {
     "sent": "",  # the checksum of the plan as the agent last had it
     "digest_due": True,
     "held": "",  # a catch-up that the user asked for
-    "in_turn": False,
     "compacted_at": -1,  # the transcript's size
     # The user, and the gate
     "told_left": -1,
@@ -51,6 +50,8 @@ def load(event: Event) -> Record:
 def update(event: Event, **fields: object) -> None:
     before = of(event.conversation)
     if (after := {**load(event), **fields}) != before:
+        if fields.keys() & {"id", "held"}:
+            standing.withdraw(event.conversation)
         state.save(f"conversations/{event.conversation}/plan", after)
 
 
@@ -60,6 +61,8 @@ def active(event: Event) -> Place | None:
     place = places.choose(event, known["id"])
     if place and known["id"] != place.id:
         keep(event, place)
+    elif place and event.source == "resume":
+        terminals.update(event, plan=place.id)
     return place
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from .. import files, model_text, state
+from .. import files, model_text, standing, state
 from . import FILES, PLAN, PROGRESS, gate, memory, places, tracking
 
 TYPE_CHECKING = False
@@ -39,9 +39,11 @@ def take_seen(event: Event) -> str:
 
 def _count(event: Event, result: Result, place: Place, writes: int) -> None:
     progress = os.path.join(place.folder, PROGRESS)
+    answer = standing.Answer("tools", progress)
     tally = f"writes-{files.modified(progress)}"
     files.append(_file(event, tally), "." * writes)
     if os.path.getsize(_file(event, tally)) >= SEVERAL and state.once(event.conversation, f"{tally}-told"):
+        result.standing = answer  # it has been said, until progress.md changes
         result.context.append(model_text.UPDATE_PROGRESS.format(path=os.path.relpath(progress, event.project)))
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 SPELLING: dict[str, str] = {}
 HOOK_ROOM = 10_000
 MOD_ROOM = 100_000
-START_HOOKS = 5  # as many as hooks.json has
+START_HOOKS = 8  # as in hooks.json: enough for 36,000 characters even if line ends leave each hook half empty
 COMPACTION_BUFFER = 33_000
 EVENT_NAMES = {"start": "SessionStart", "prompt": "UserPromptSubmit", "tools": "PostToolBatch", "permit": "PreToolUse"}
 WRITING_TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
