@@ -34,7 +34,12 @@ def _time(commands, env, project, payload=""):
 
 def _measure(options, label, folder):
     groups = json.loads(Path(options.plugin, "hooks.json").read_text())["hooks"]["SessionStart"]
-    hooks = [["sh", "-c", hook["command"]] for group in groups for hook in group["hooks"]]
+    hooks = [
+        ["sh", "-c", hook["command"]]
+        for group in groups
+        if "clear" in group.get("matcher", "clear")
+        for hook in group["hooks"]
+    ]
     with tempfile.TemporaryDirectory() as scratch, World(scratch, plugin=options.plugin) as world:
         del world.env["CLEAR_HANDOFF_PYTHON"]
         world.env.update({name: value for name, value in os.environ.items() if name.startswith("PYENV")})

@@ -76,6 +76,12 @@ async function settle($) {
 
 // Hooks that only a conversation that can hop needs. Each costs a trip to this module, however little it does.
 function followTurns(on) {
+  on("tool.call", { tool: "mcp__clear-handoff__clearthen" }, async ($, e) => {
+    const fields = { command: "clearthen", arguments: e.prompt, by_agent: true, subagent: e.agentId !== undefined };
+    const { status, notices } = await send($, "command", fields);
+    return status ? { deny: notices.join("\n") } : { result: notices.join("\n") };
+  });
+
   on("classic.PostToolBatch", async ($, e, next) => {
     const below = await next(e);
     if (!watching || e.agent_id) return below;
@@ -124,12 +130,12 @@ function followTurns(on) {
 export function register(on) {
   on("session.start", async ($, e, next) => {
     ready = (await send($, "hello").catch(() => ({}))).ready;
-    // With the host's process id in it, so that a host started from the agent's shell is not misled.
-    await $.env.set("CLEAR_HANDOFF_BRIDGE", ready ? (await $.process.hookEnv()).CLAUDE_PID : undefined);
-    if (!ready) return next(e);
     attended = e.isInteractive;
-    await $.tool.register({ ...JSON.parse(await $.fs.read(`${$.plugin.root}/hooks/tool.json`)), isDeferred: false });
-    if (attended || (await $.env.get("CLEAR_HANDOFF_DRIVER"))) {
+    const mayHop = ready && (attended || (await $.env.get("CLEAR_HANDOFF_DRIVER")));
+    // With the host's process id in it, so that a host started from the agent's shell is not misled.
+    await $.env.set("CLEAR_HANDOFF_BRIDGE", mayHop ? (await $.process.hookEnv()).CLAUDE_PID : undefined);
+    if (mayHop) {
+      await $.tool.register({ ...JSON.parse(await $.fs.read(`${$.plugin.root}/hooks/tool.json`)), isDeferred: false });
       followTurns(on);
       await send($, "status"); // after a reload, a run may be armed
     }
@@ -150,12 +156,6 @@ export function register(on) {
     if (result.clear) startHop($, true);
     const text = result.notices.join("\n") || undefined;
     return { text, context: result.context, isTextDisplayOnly: true, exitCode: result.status };
-  });
-
-  on("tool.call", { tool: "mcp__clear-handoff__clearthen" }, async ($, e) => {
-    const fields = { command: "clearthen", arguments: e.prompt, by_agent: true, subagent: e.agentId !== undefined };
-    const { status, notices } = await send($, "command", fields);
-    return status ? { deny: notices.join("\n") } : { result: notices.join("\n") };
   });
 
   // Once the handoff is written, the model has nothing more to say: that saves a request on the fullest context.

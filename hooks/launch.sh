@@ -1,6 +1,6 @@
 # launch.sh KIND HOST [PART]: run a hook's Python, unless there is surely nothing for it to do.
-# The tests here only ever save time: Python decides everything again. Each process costs a millisecond on every
-# tool call, so Claude Code's shell sources this file, and the payload is read only if a test needs it.
+# The tests here only ever save time: Python decides everything again. Each process costs a millisecond at every
+# prompt, so Claude Code's shell sources this file, and the payload is read only if a test needs it.
 case ${CLEAR_HANDOFF_DISABLED:-0} in 0) ;; *) exit 0 ;; esac
 kind=$1 host=$2 part=${3:-1} project=$PWD id= payload=
 state=${CLEAR_HANDOFF_HOME:-$HOME/.clear-handoff}
@@ -72,6 +72,9 @@ case $kind.$host in
   tools.*)
     has_run || { [ "$host" = gemini ] && says invoke_agent; } ||
       { has_plan && { says task_plan.md || { says Write Edit write edit replace patch && ! repeats; }; }; }
+    ;;
+  lookout.*)
+    [ "${CLEAR_HANDOFF_BRIDGE-}" != "${CLAUDE_PID-none}" ] && { waits hop || has_run || [ -n "${CLEAR_HANDOFF_DRIVER-}" ]; }
     ;;
   idle.* | status.*) has_run || waits hop ;;
 esac || exit 0

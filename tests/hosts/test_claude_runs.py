@@ -214,6 +214,18 @@ def test_without_mods_the_user_types_only_clear(claude):
     assert lab.requests[-1].text.count("State after hop 2.") == 1
 
 
+def test_without_mods_a_long_turn_is_steered_and_an_ignored_steer_ends_in_a_warning(claude):
+    lab = claude(WITHOUT_MODS)
+    terminal = lab.terminal("--allowedTools", "Bash")
+    terminal.type("/handoffs arm 150k")
+    terminal.expect("Armed with")
+    replies(lab, lab.shell("sleep 17"), *[lab.shell("true", tokens=160_000, delay=0.5) for _ in range(4)])
+    terminal.type("work")
+    terminal.expect("Hand off by hand", 40)
+    assert STEER in lab.requests[4].text
+    assert sum(STEER in each.latest for each in lab.requests) == 3
+
+
 def test_an_ignored_steer_is_sent_twice_more_and_then_the_user_is_warned(claude):
     lab = claude()
     terminal = armed(lab)
@@ -345,4 +357,4 @@ def test_run_grants_no_other_permission(claude, plugin):
     lab = claude(libraries=True)
     replies(lab, lab.write("other.md", "x"), lab.write(DOCUMENT, "y"))
     program(lab, plugin, "run", "150k", "Build it").communicate(timeout=60)
-    assert [path.name for path in lab.project.rglob("*.md")] == ["clearthen-handoff.md"]
+    assert ((lab.project / DOCUMENT).exists(), (lab.project / "other.md").exists()) == (True, False)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 
 from .. import Problem, files, transcripts
 from ..text import read_text, split_frontmatter, title_of
@@ -119,7 +120,9 @@ def arm_in_place(event: Event, result: Result, words: list[str]) -> None:
         raise Problem("Give a boundary, and no prompt: `/handoffs arm 150k`")
     arguments.boundary = arguments.boundary or arguments.text
     if run := store.current(event):
-        run.update(_limits(event, arguments.boundary), told=False, steers=0, ignored=0, had_room=True)
+        run.update(
+            _limits(event, arguments.boundary), told=False, steers=0, ignored=0, had_room=True, began=time.time()
+        )
         store.save(event, run)
         result.notices.append(f"The boundary is now {run['boundary']:,} tokens.")
         _warn_if_tight(event, result, run["boundary"])

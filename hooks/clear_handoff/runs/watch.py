@@ -109,7 +109,7 @@ def advance(event: Event, result: Result, moment: str) -> str:
             stop(event, result, why)
         result.abort = event.driven and event.aborts
         result.notices.append(f"The context is past the boundary, and {why}. Hand off by hand: `/clear-handoff --go`")
-    elif action in (rules.STEER, rules.INSIST):
+    elif action == rules.INSIST or (action == rules.STEER and state.once(event.conversation, f"steer-{run['began']}")):
         _steer(event, result, run, action, moment)
     if run["checksum"] != before["checksum"]:  # no hook sees a write coming if it is made through the shell
         document.archive(run["document"], event.project)

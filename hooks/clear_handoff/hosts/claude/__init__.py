@@ -18,7 +18,7 @@ HOOK_ROOM = 10_000
 MOD_ROOM = 100_000
 START_HOOKS = 8  # as in hooks.json: enough for 36,000 characters even if line ends leave each hook half empty
 COMPACTION_BUFFER = 33_000
-EVENT_NAMES = {"start": "SessionStart", "prompt": "UserPromptSubmit", "tools": "PostToolBatch", "permit": "PreToolUse"}
+EVENT_NAMES = {"start": "SessionStart", "prompt": "UserPromptSubmit", "tools": "PostToolUse", "permit": "PreToolUse"}
 WRITING_TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 
 
@@ -57,10 +57,11 @@ def _read_hook(event: Event, payload: Record) -> None:
     event.wakes = event.attended and event.source in ("", "clear")
     event.window = _window(payload)
     event.compacts_at = max(event.window - COMPACTION_BUFFER, 0)
+    event.silent = event.kind in ("tools", "lookout")  # these run in the background
     if event.kind == "start":
         event.parts = START_HOOKS
-    elif event.kind == "wake" and event.bridged:
-        event.kind = ""  # the mod submits the prompt
+    elif event.kind in ("wake", "lookout") and event.bridged:
+        event.kind = ""  # the mod does that
     elif event.kind == "prompt":
         event.attachments = [string(each, "file_path") or "a document" for each in children(payload, "attachments")]
         if event.typed:
@@ -86,7 +87,6 @@ def _read_tools(event: Event, tool_calls: list[Record]) -> None:
     # Reading a document that lies outside the project asks for permission too.
     tools = (*WRITING_TOOLS, "Read") if event.name == "PermissionRequest" else WRITING_TOOLS
     event.writes = [os.path.join(event.cwd, string(given, "file_path")) for tool, given in calls if tool in tools]
-    event.silent = event.kind == "tools"  # that hook runs in the background
     tool, given = calls[0]
     if event.kind == "permit" and tool == "Skill":
         read_command(event, f"/{string(given, 'skill').lstrip('/')} {string(given, 'args')}")
