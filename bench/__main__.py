@@ -20,8 +20,8 @@ SECTIONS = {"session": session.report, "delivery": delivery.report, "scale": sca
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(SECTIONS)}; all by default")
-parser.add_argument("--other", nargs=2, action="append", default=[], metavar=("FOLDER", "PLUGIN"), help="to compare")
-parser.add_argument("--runs", type=int, default=7, help="sessions of each kind")
+parser.add_argument("--other", nargs="+", action="append", default=[], help="FOLDER PLUGIN [FIRST_PROMPT], to compare")
+parser.add_argument("--runs", type=int, default=15, help="sessions of each kind")
 parser.add_argument("--python", default="/usr/bin/python3", help="the interpreter that hooks run on")
 options = parser.parse_args()
 if unknown := set(options.sections) - set(SECTIONS):

@@ -17,7 +17,7 @@ from support import git, handoff_of, plan_at, repository
 
 SIZES = {
     "small": {"phases": 8, "transcript": 100_000, "conversations": 5, "handoffs": 5, "files": 10},
-    "large": {"phases": 13_000, "transcript": 200_000_000, "conversations": 2000, "handoffs": 10_000, "files": 100_000},
+    "large": {"phases": 4500, "transcript": 200_000_000, "conversations": 2000, "handoffs": 10_000, "files": 100_000},
 }
 ROUNDS = 3
 VERBS = ["status", "list", "show", "load", "cancel", "save notes.md", "recover", "cancel", "prune"]
@@ -91,7 +91,8 @@ def _use(timer, host, owner, transcript):
     said += new.hook("first prompt, with a handoff", "prompt", prompt="go on")
     assert "LAST-LINE" in said
     new = Conversation(timer, host, owner)
-    assert "Catch-up" in new.hook("first prompt, with catch-up", "prompt", prompt="go on")
+    said = new.hook("first prompt, with catch-up", "prompt", prompt="go on")
+    assert "Catch-up" in said, (host, said)
     assert "PLAN DATA" in new.hook("prompt", "prompt", prompt="go on")
     for line in [*(f"handoffs {verb}" for verb in VERBS), *(f"task-plan {verb}" for verb in PLAN_VERBS)]:
         new.command(line)
@@ -110,7 +111,8 @@ def _fill(world, sizes):
     git(world.project, "add", ".")
     git(world.project, "commit", "-m", "files")
     (world.project / "notes.md").write_text(handoff_of(5000))
-    (world.project / "task_plan.md").write_text(plan_at(sizes["phases"] // 2, sizes["phases"]))
+    plan = plan_at(sizes["phases"] // 2, sizes["phases"]).replace("- **Status", f"{'Notes. ' * 22}\n- **Status")
+    (world.project / "task_plan.md").write_text(plan)  # the large one is 1 MB
     for verb in (["save", "notes.md"], ["cancel"]):
         world.program(*verb)
     (kept,) = world.state.glob("archive/*/*")

@@ -37,7 +37,8 @@ def write_plan(project):
     (project / "progress.md").write_text("# Progress\n" + "- Finished one case and ran its tests.\n" * 30)
 
 
-def session(plugin, plan, python):
+def session(plugin, plan, python, variables=()):
+    """`plugin` is its folder and its name, and then the first prompt, if it needs one to turn it on."""
     left = CALLS
 
     def model(request):
@@ -49,8 +50,9 @@ def session(plugin, plan, python):
 
     with Lab(model) as lab:
         (lab.bin / "python3").symlink_to(python)
+        lab.env.update(variables)
         if plugin:
-            lab.install(*plugin)
+            lab.install(*plugin[:2])
         if plan:
             write_plan(lab.project)
         streams = ["--input-format", "stream-json", "--output-format", "stream-json"]
@@ -59,7 +61,8 @@ def session(plugin, plan, python):
         with subprocess.Popen(command, cwd=lab.project, env=lab.env, text=True, stdin=pipe, stdout=pipe) as host:
             for number in range(PROMPTS):
                 left, before = CALLS, len(lab.requests)
-                message = {"role": "user", "content": f"Do step {number}."}
+                first = plugin[2] if plan and number == 0 and plugin and plugin[2:] else ""
+                message = {"role": "user", "content": first or f"Do step {number}."}
                 print(json.dumps({"type": "user", "message": message}), file=host.stdin, flush=True)
                 next(line for line in host.stdout if json.loads(line)["type"] == "result")
                 with_plan += "Export stage 6" in lab.requests[before].latest
@@ -69,10 +72,20 @@ def session(plugin, plan, python):
 
 
 def _sessions(options):
-    plugins = {"bare host": None, "clear-handoff": (options.plugin, NAME), **{each[1]: each for each in options.other}}
+    ours = (options.plugin, NAME)
+    plugins = {
+        "bare host": (None, {}),
+        "clear-handoff": (ours, {}),
+        # A headless host cannot hop, so the mod leaves out its tool and most of its hooks. This puts them in.
+        "clear-handoff as in a terminal": (ours, {"CLEAR_HANDOFF_DRIVER": "none"}),
+        **{other[1]: (other, {}) for other in options.other},
+    }
     for plan in (True, False):
-        rounds = [[session(each, plan, options.python) for each in plugins.values()] for _ in range(options.runs)]
-        bare, *others = (min(costs) for costs in zip(*rounds))
+        rounds = [
+            [session(plugin, plan, options.python, variables) for plugin, variables in plugins.values()]
+            for _ in range(options.runs)
+        ]
+        bare, *others = (statistics.median_low(costs) for costs in zip(*rounds))
         print(f"{'With a plan' if plan else 'Idle'}: the bare host takes {bare.seconds:.2f} s")
         for name, cost in zip(list(plugins)[1:], others):
             print(

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from harness import ROOT, World
-from support import handoff_of
+from support import handoff_of, plan_at
 
 TEXT = "# Café\nMARKER\n"
 
@@ -95,6 +95,40 @@ def test_only_hooks_with_work_start_a_python(world, pythons):
     terminal.stop()
     terminal.run("wake")
     assert pythons() == 0
+
+
+def test_an_unchanged_plan_starts_no_python_and_a_change_does(world, pythons):
+    plan, terminal = world.project / "task_plan.md", world.terminal()
+    plan.write_text(plan_at(1))
+    (world.project / "progress.md").write_text("# Progress\n")
+    terminal.start()
+
+    def turn():
+        context = terminal.prompt("go on").context
+        for _ in range(3):
+            terminal.tools("Write", file_path="app.py")
+        return context, terminal.stop().notice
+
+    assert "Open in this phase" in turn()[0]
+    pythons()
+    anchor, notice = turn()
+    assert ("Now: Phase 2" in anchor, "Open in this phase" in anchor, notice, pythons()) == (True, False, "", 0)
+    plan.write_text(plan_at(2))
+    digest, notice = turn()
+    assert "Now: Phase 3" in digest and "Open in this phase" in digest and "3 of 5" in notice
+    world.program("plan", "--gated")
+    terminal.prompt("go on")
+    assert terminal.stop().blocked
+    terminal.prompt("/task-plan --ungated")
+    terminal.prompt("/task-plan off")
+    assert turn() == ("", "")
+
+
+@pytest.mark.parametrize("line", ["x" * 4800, "😀" * 60], ids=["long lines", "emoji"])
+def test_36000_characters_arrive_whole_however_they_fall(terminal, line):
+    lines = [f"{number}{line}" for number in range(36_000 // len(line))]
+    terminal.hand_off("\n".join(lines))
+    assert set(lines) <= set(terminal.clear().context.splitlines())
 
 
 def test_disabled_turns_every_hook_off(world, pythons):

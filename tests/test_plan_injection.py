@@ -125,8 +125,8 @@ BAD = {
     "1 MB": b"x" * (2**20 + 1),
     "not UTF-8": plan_at(1, goal="Café").encode("cp1252"),
     "UTF-8 text": plan_at(1).encode("utf-16"),
-    "5,000 headings": b"# a\n" * 5001,
-    "5,000 phases": b"## Phases\n" + b"- [ ] a\n" * 5001,
+    "20,000 headings": b"# a\n" * 20_001,
+    "20,000 phases": b"## Phases\n" + b"- [ ] a\n" * 20_001,
     "100,000 lines": b"a\n" * 100_001,
 }
 

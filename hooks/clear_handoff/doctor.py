@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import os
-import shutil
 import subprocess
 import sys
-import tempfile
 from collections.abc import Callable
 
-from . import Problem, faults, files, hosts, jsontext, layout, libraries, plans, state
+from . import Problem, faults, files, hosts, libraries, plans, rehearsal, state
 from .event import Event, Result
 from .handoffs import sentinels
 
@@ -65,48 +63,7 @@ def _project(event: Event) -> str:
 
 
 def _round_trip(_: Event) -> str:
-    """Run the hooks as a host does: ask for a handoff, write it, end the turn, clear, and clear again."""
-    shell = shutil.which("sh")
-    if not shell:
-        raise Problem("The hooks start through sh, which is not on the PATH. On Windows, install Git for Windows.")
-    with tempfile.TemporaryDirectory() as scratch:
-        project = os.path.realpath(os.path.join(scratch, "project"))
-        os.mkdir(project)
-        environment = {
-            name: value for name, value in os.environ.items() if not name.startswith(("CLAUDE", "CLEAR_", "P"))
-        }
-        environment.update(PATH=os.environ.get("PATH", ""), CLEAR_HANDOFF_PYTHON=sys.executable)
-        environment.update(CLEAR_HANDOFF_HOME=scratch, CLAUDE_PROJECT_DIR=project, CLAUDE_PID=str(os.getpid()))
-        launcher = os.path.join(layout.lay_out(os.path.join(scratch, "plugin")), "hooks", "launch.sh")
-
-        def hook(kind: str, **payload: str) -> str:
-            given = jsontext.dumps({"cwd": project, **payload})
-            done = subprocess.run(
-                [shell, launcher, kind, "claude"],
-                input=given.encode(),
-                env=environment,
-                cwd=project,
-                capture_output=True,
-                timeout=20,
-            )
-            return (done.stdout + done.stderr).decode("utf-8", "replace")
-
-        def expect(holds: object, step: str, said: str) -> None:
-            if not holds:
-                raise Problem(f"{step} failed: {said.strip()[-300:] or 'the hook said nothing'}. Reinstall the plugin.")
-
-        said = hook("prompt", session_id="one", prompt="/clear-handoff")
-        name = said.partition("handoff-20")[2].partition(".md")[0]
-        expect(name, "Asking for a handoff", said)
-        files.write(sentinels.handoff_path(project, f"20{name}"), "# Doctor\nround trip marker\n")
-        expect("Handoff saved" in (said := hook("stop", session_id="one")), "Arming", said)
-        expect("round trip marker" in (said := hook("start", session_id="two", source="clear")), "Delivering", said)
-        hook("prompt", session_id="two", prompt="go")
-        expect(
-            "round trip marker" not in (said := hook("start", session_id="three", source="clear")),
-            "Using it once",
-            said,
-        )
+    rehearsal.round_trip()
     return "a handoff was written, armed, and delivered once"
 
 
@@ -132,7 +89,7 @@ def _plan(event: Event) -> str:
     digest.digest(place, place.read(), place.text(), problems)
     if problems:
         raise Problem(problems[0])
-    return place.file(plans.PLAN) + ", finished, so it is not injected" * place.finished()
+    return place.file(plans.PLAN) + (", finished, so it is not injected" if place.finished() else "")
 
 
 def _hosts(event: Event) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import time
 
 from . import files, git, hosts, transcripts
 from .text import width
@@ -106,6 +107,7 @@ def _diff_stat(project: str, room: int) -> list[str]:
     if not git.worktree(project):
         return []
     against = ["HEAD"] if git.position(project)[1] else []
-    lines = git.output(project, "diff", "--stat=80", "--no-color", *against).splitlines()
+    patience = max(git.PATIENCE - time.process_time(), git.PATIENCE / 3)  # less, if reading has taken long already
+    lines = git.output(project, "diff", "--stat=80", "--no-color", *against, patience=patience).splitlines()
     shown = lines[:-1][: room // 80] + lines[-1:]
     return ["git diff --stat:", *shown] if shown else []

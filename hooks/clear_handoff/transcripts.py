@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 REACH = 24 * 1024 * 1024  # bytes looked at, from the end; a quarter as many are parsed
 ROW_COST = 2000  # parsing a row takes as long as this many bytes
+LATEST = 100  # conversations of one folder
 CHUNK = 256 * 1024
 LONGEST_ROW = 8 * CHUNK
 OUT_OF_ORDER = 5  # a queued message is stored late, with the time at which it was typed
@@ -31,9 +32,14 @@ class Entry:
 
 
 def changed_in(folder: str, moment: float) -> dict[str, str]:
-    """The transcripts in `folder` that changed after `moment`, by their names."""
-    paths = {name[:-6]: os.path.join(folder, name) for name in files.names(folder) if name.endswith(".jsonl")}
-    return {name: path for name, path in paths.items() if files.modified(path) >= moment}
+    """The latest transcripts in `folder` that changed after `moment`, by their names."""
+    paths = [os.path.join(folder, name) for name in files.names(folder) if name.endswith(".jsonl")]
+    return {os.path.basename(path).removesuffix(".jsonl"): path for path in latest(paths, moment, LATEST)}
+
+
+def latest(paths: list[str], moment: float, count: int) -> list[str]:
+    changed = sorted(((files.modified(path), path) for path in paths), reverse=True)
+    return [path for modified, path in changed[:count] if modified >= moment]
 
 
 def lines(path: str, reach: int = REACH) -> Iterator[bytes]:

@@ -80,6 +80,15 @@ def test_two_terminals_keep_two_plans(claude):
     assert "GOAL-" not in ask(third, "hello").text
 
 
+def test_the_gate_holds_until_nothing_moves(claude, version):
+    lab = claude(version)
+    terminal = lab.terminal("--permission-mode", "acceptEdits")
+    replies(lab, lab.write("task_plan.md", plan_at(0)), say("Stopping."), lab.write("task_plan.md", plan_at(1)))
+    terminal.type("/task-plan --gated Export invoices")
+    terminal.expect("nothing has moved")
+    assert ["The user gated this plan" in each.latest for each in lab.requests] == [False, False, True, False, True]
+
+
 def test_a_gated_plan_is_finished_across_three_self_clears_and_a_kill(claude):
     lab = claude(libraries=True)
     plan = lab.project / "task_plan.md"

@@ -19,6 +19,7 @@ from scripts import (
     replies,
     self_clearing,
     settle,
+    writes_handoff,
 )
 
 from lab import WITH_MODS, call, say
@@ -56,6 +57,17 @@ def test_a_handoff_arrives_whole_and_once(installed, host):
     assert ask(terminal, "and on").text.count("LAST-LINE") == 1
     start_anew(terminal)
     assert "LAST-LINE" not in ask(terminal, "something else").text
+
+
+@every_host
+def test_a_handoff_headless(installed, host):
+    lab = installed(host)
+    text = "# Headless\nMARKER"
+    replies(lab, say(text) if host == "gemini" else writes_handoff(lab, text))  # it has no tool to write with there
+    lab.ask(command(lab, "clear-handoff"))
+    for _ in range(2):
+        lab.ask("go on")
+    assert ["MARKER" in each.text for each in lab.requests[-2:]] == [True, False]
 
 
 @every_host

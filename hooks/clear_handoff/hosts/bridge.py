@@ -17,8 +17,11 @@ LISTS = ("writes", "attachments")
 
 
 def read(event: Event, payload: Record) -> None:
-    for names, kind in ((TEXTS, str), (NUMBERS, int), (FLAGS, bool), (LISTS, list)):
+    for names, kind in ((TEXTS, str), (NUMBERS, int), (FLAGS, bool)):
         vars(event).update({name: payload[name] for name in names if isinstance(payload.get(name), kind)})
+    for name in LISTS:
+        if isinstance(items := payload.get(name), list):
+            setattr(event, name, [item for item in items if isinstance(item, str)])
     event.name, event.conversation = "bridge", jsontext.string(payload, "session_id")
     event.has_tool = event.aborts = True
     event.clears = event.wakes = event.asks = event.attended

@@ -10,7 +10,7 @@ from itertools import islice
 from . import marks
 from .marks import COMPLETE, IN_PROGRESS, PENDING, UNTICKED
 
-MOST_PHASES = 5000  # Hooks have to stay quick.
+MOST_PHASES = 20_000  # Hooks have to stay quick.
 
 # A plan's phases are its most convincing candidates; weaker ones can only add detail to those.
 _SURE, _LISTED, _LIKELY, _PLAIN, _GUESS, _BARE, _DETAIL = range(7)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from .. import Problem, files, model_text
 from ..handoffs.sentinels import ARMED, REQUESTED
 from ..text import MAX_BYTES
@@ -85,7 +87,7 @@ def _is_command(words: str) -> bool:
     """Not so for a prompt such as "/usr/bin/env is slow"."""
     word = words.split(None, 1)[0]
     name = "".join(letter for letter in word[1:] if letter not in "-_:")
-    return word.startswith("/") and name.isalnum()
+    return word.startswith("/") and name.isalnum() and not os.path.exists(word)
 
 
 def _ask_as_agent(event: Event, result: Result, arguments: Arguments, source: str) -> None:

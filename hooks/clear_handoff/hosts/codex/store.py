@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from ... import files, jsontext
+from ... import jsontext
 from ...jsontext import child, children, number, string
-from ...transcripts import Entry, lines
+from ...transcripts import Entry, latest, lines
 from . import HEAD_BYTES
 
 TYPE_CHECKING = False
@@ -26,8 +26,7 @@ def folder(*parts: str) -> str:
 
 def transcripts(project: str, since: float) -> dict[str, str]:
     paths = [os.path.join(day, name) for day, _, names in os.walk(folder("sessions")) for name in names]
-    changed = sorted(((files.modified(path), path) for path in paths if path.endswith(".jsonl")), reverse=True)
-    recent = [path for modified, path in changed[:NEWEST_OPENED] if modified >= since]
+    recent = latest([path for path in paths if path.endswith(".jsonl")], since, NEWEST_OPENED)
     return {path.removesuffix(".jsonl")[-ID_LENGTH:]: path for path in recent if _is_main_thread_of(project, path)}
 
 
@@ -36,9 +35,8 @@ def _is_main_thread_of(project: str, path: str) -> bool:
     with open(path, "rb") as file:
         head = file.readline(HEAD_BYTES)
     try:
-        cwd = string(
-            jsontext.loads(b'{"cwd":' + head.partition(b'"cwd":')[2].partition(b'",')[0].rstrip(b'"}\n') + b'"}'), "cwd"
-        )
+        value = head.partition(b'"cwd":')[2].partition(b'",')[0].rstrip(b'"}\n')
+        cwd = string(jsontext.loads(b'{"cwd":' + value + b'"}'), "cwd")
     except ValueError:
         return False
     return b'"subagent"' not in head and bool(cwd) and os.path.realpath(cwd) == project

@@ -38,16 +38,14 @@ def generate(bundle: str) -> None:
 
 
 def install(bundle: str, for_project: bool) -> list[Step]:
-    trusting = {
-        "GEMINI_CLI_TRUST_WORKSPACE": "true"
-    }  # for this command: a typed "yes" would trust the project for good
-    steps = [
+    if for_project:
+        raise Problem("Gemini CLI installs extensions for all projects only. Leave out --project.")
+    # For this one command. Answering the host's question instead would trust the project for good.
+    trusting = {"GEMINI_CLI_TRUST_WORKSPACE": "true"}
+    return [
         Step("gemini", "extensions", "uninstall", NAME, may_fail=True),
         Step("gemini", "extensions", "install", bundle, "--consent", env=trusting),
     ]
-    if for_project:
-        raise Problem("Gemini CLI installs extensions for all projects only. Leave out --project.")
-    return steps
 
 
 def uninstall(bundle: str, for_project: bool, last: bool) -> list[Step]:
@@ -61,10 +59,10 @@ def check(project: str) -> str:
 def headless(arguments: Sequence[str], document: str) -> list[str]:
     """Headless, the model has no tool to write with unless a policy allows one."""
     policy = os.path.join(state.folder("policies"), f"{state.key(document)}.toml")
+    argument = f'"file_path":{json.dumps(document, ensure_ascii=False)}'
     pattern = json.dumps(
-        re.sub(r"([.*+?^${}()|\[\]\\])", r"\\\1", f'"file_path":{json.dumps(document, ensure_ascii=False)}'),
-        ensure_ascii=False,
-    )
+        re.sub(r"[.*+?^${}()|\[\]\\]", r"\\\g<0>", argument), ensure_ascii=False
+    )  # as JavaScript escapes
     files.write(
         policy, f'[[rule]]\ntoolName = "write_file"\nargsPattern = {pattern}\ndecision = "allow"\npriority = 1\n'
     )

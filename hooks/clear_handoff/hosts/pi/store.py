@@ -21,7 +21,7 @@ def folder(*parts: str) -> str:
 
 def transcripts(project: str, since: float) -> dict[str, str]:
     slug = project.lstrip("/\\").translate(dict.fromkeys(map(ord, "/\\:"), "-"))
-    found = changed_in(folder("sessions", f"--{slug}--"), since)
+    found = changed_in(os.environ.get("PI_CODING_AGENT_SESSION_DIR") or folder("sessions", f"--{slug}--"), since)
     return {name.rpartition("_")[2]: path for name, path in found.items() if _started_in(path) == project}
 
 
