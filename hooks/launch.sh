@@ -52,7 +52,8 @@ has_run() {
 
 has_plan() {
   [ "${PLANNING_DISABLED-}" = 1 ] && return 1
-  [ -e "$project/task_plan.md" ] || [ -d "$project/.planning" ] || [ -n "${PLAN_ID-}${PWF_PLAN_ROOT-}" ]
+  [ -e "$project/task_plan.md" ] || [ -d "$project/.planning" ] || [ -n "${PLAN_ID-}${PWF_PLAN_ROOT-}" ] ||
+    [ -e "$state/conversations/$id/plan.json" ]
 }
 
 # Give the answer that Python left, if it still stands. See standing.py.

@@ -185,3 +185,13 @@ def test_all_but_the_ledger_works_without_the_libraries(world, terminal, plan, b
     output = terminal.stop()
     assert "Phase 2" in output.blocked and not output.notice
     assert "needs filelock" in world.program("plan", "log", "x").stderr
+
+
+@pytest.mark.parametrize("name", ["task_plan.md", ".mode"])
+def test_deleting_what_holds_the_gate_is_told_once(world, terminal, name):
+    (world.project / "task_plan.md").write_text(plan_at(1))
+    terminal.prompt("/task-plan --gated")
+    terminal.prompt("go")
+    assert [bool(terminal.stop().blocked) for _ in range(2)] == [True, False]
+    (world.project / name).unlink()
+    assert ["The gate is off" in terminal.stop().notice for _ in range(2)] == [True, False]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from .. import git
+from .. import git, state
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,4 +42,7 @@ def may_exist(event: Event) -> bool:
     if disabled() or event.subagent:
         return False
     named = os.environ.get("PLAN_ID") or os.environ.get("PWF_PLAN_ROOT")
-    return bool(named or _holds_plans(event.project) or (event.fresh and further_up(event.project)))
+    had_one = event.kind in ("stop", "finish") and os.path.exists(
+        state.path("conversations", event.conversation, "plan.json")
+    )
+    return bool(named or had_one or _holds_plans(event.project) or (event.fresh and further_up(event.project)))

@@ -6,13 +6,13 @@ import os
 
 from .. import files, model_text, owners, standing
 from ..text import plural
-from . import FINDINGS, PLAN, PROGRESS, memory, tracking
+from . import FINDINGS, PLAN, PROGRESS, memory, root, tracking
+from .places import Place
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..event import Event, Result
     from ..jsontext import Record
-    from .places import Place
 
 CAP = 20
 SHAPE: Record = {"owner": "", "attended": True}  # kept outside the project, so that a clone cannot bring it
@@ -42,6 +42,7 @@ def take_over(event: Event, result: Result, place: Place) -> None:
 
 @memory.tells_problems_once
 def on_stop(event: Event, result: Result) -> None:
+    _tell_if_dismantled(event, result)
     place = memory.active(event)
     if not place:
         return
@@ -53,7 +54,16 @@ def on_stop(event: Event, result: Result) -> None:
         _block(event, result, place, known)
     if not result.block:
         tracking.tell_count(event, result, known)
-        result.standing = answer
+        result.standing = None if is_ours else answer
+
+
+def _tell_if_dismantled(event: Event, result: Result) -> None:
+    """Deleting the plan or its `.mode` gets past the gate, so the user hears of it."""
+    plan_id = memory.load(event)["id"]
+    place = Place(root(event), plan_id)
+    if plan_id and place.recall("gate", SHAPE)["owner"] == event.terminal and not (place.exists() and is_on(place)):
+        turn_off(place)
+        result.notices.append(f"The gate is off: {PLAN} or .mode in {place.folder} was removed or changed.")
 
 
 def _is_waiting(event: Event) -> bool:
