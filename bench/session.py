@@ -107,6 +107,7 @@ def _in_a_terminal(options, version):
             terminal.type(f"/clearthen step {number}", enter=False)
             before, pressed = len(lab.requests), time.monotonic()
             terminal.press("Enter")
+            lab.wait(lambda before=before: lab.requests[before:])
             settle(lab)
             waits.append(lab.requests[before].at - pressed)
         if waits:

@@ -4,7 +4,6 @@
 const CROWDED = 0.85; // of the size at which the host compacts; below it, Python is not even asked
 const QUEUED_MS = 250; // a command that runs this soon after a turn was typed during it
 
-let ready = false; // Python answers; if not, the command hooks do what they can alone
 let attended = false;
 let watching = false;
 let hopping = false;
@@ -129,9 +128,9 @@ function followTurns(on) {
 
 export function register(on) {
   on("session.start", async ($, e, next) => {
-    ready = (await send($, "hello").catch(() => ({}))).ready;
     attended = e.isInteractive;
-    const mayHop = ready && (attended || (await $.env.get("CLEAR_HANDOFF_DRIVER")));
+    const wanted = attended || (await $.env.get("CLEAR_HANDOFF_DRIVER"));
+    const mayHop = wanted && (await send($, "hello").catch(() => ({}))).ready; // if not, the command hooks go it alone
     // With the host's process id in it, so that a host started from the agent's shell is not misled.
     await $.env.set("CLEAR_HANDOFF_BRIDGE", mayHop ? (await $.process.hookEnv()).CLAUDE_PID : undefined);
     if (mayHop) {
@@ -143,7 +142,6 @@ export function register(on) {
   });
 
   on("command.run", { command: /^clear-handoff:(clear-?then|handoffs|task-plan)$/ }, async ($, e, next) => {
-    if (!ready) return next(e);
     changes += 1;
     const queued = Date.now() - turn.endedAt < QUEUED_MS;
     const fields = { command: e.command.split(":").pop(), arguments: e.args, queued, compacts_at: await compactsAt($) };
@@ -161,7 +159,7 @@ export function register(on) {
   // Once the handoff is written, the model has nothing more to say: that saves a request on the fullest context.
   on("tool.run", { tool: "Write", file_path: /[\\/]\.tmp[\\/]handoff-[\d-]+\.md$/ }, async ($, e, next) => {
     const ran = await next(e);
-    if (!ready || ran.isError || e.agentId) return ran;
+    if (ran.isError || e.agentId) return ran;
     return (await send($, "wrote", { writes: [e.file_path] })).end_turn ? { ...ran, isEnd: true } : ran;
   });
 }

@@ -64,7 +64,13 @@ repeats() {
 } 2>/dev/null
 
 case $kind.$host in
-  start.*) [ "$part" = 1 ] || waits long ;;
+  start.*)
+    if [ "$part" != 1 ]; then
+      waits long
+    elif [ "$host.${CLAUDE_CODE_ENTRYPOINT-}" = claude.sdk-cli ]; then # a script's run needs no notices
+      waits || has_run || has_plan
+    fi
+    ;;
   wake.* | request.*) waits hop ;;
   prompt.codex | prompt.gemini) ;; # a first prompt stands in for their start
   prompt.*) says handoff clearthen clear-then task-plan '"plan"' || has_run || waits || { has_plan && ! repeats; } ;;

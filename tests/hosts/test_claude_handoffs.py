@@ -3,7 +3,6 @@ import os
 import signal
 import stat
 
-import pytest
 from scripts import ask, clear, hand_off, leave, opening, replies, settle, writes_handoff
 
 from clear_handoff import layout
@@ -165,11 +164,18 @@ def test_a_resumed_conversation_leaves_it_waiting_even_after_a_crash(claude, ver
     assert "one more thing" in text
 
 
-@pytest.mark.parametrize("variables", [{"CLEAR_HANDOFF_DISABLED": "1"}, {}])
-def test_an_idle_plugin_says_nothing(claude, variables):
+def test_disabled_it_neither_answers_nor_offers_its_tool(claude):
     lab = claude()
-    lab.env.update(variables)
+    lab.env["CLEAR_HANDOFF_DISABLED"] = "1"
+    request = ask(lab.terminal(), "/clearthen go")
+    assert "they did not run" in request.text
+    assert not any("clearthen" in tool for tool in request.tools)
+    assert not (lab.home / ".clear-handoff").exists()
+
+
+def test_an_idle_plugin_says_and_stores_nothing_in_a_script(claude):
+    lab = claude()
     done = lab.ask("hello", "--output-format", "json")
     assert json.loads(done.stdout)["result"] == "ok"
     assert "hook" not in lab.requests[0].latest.partition("The following skills")[0].lower()
-    assert (lab.home / ".clear-handoff").exists() != bool(variables)
+    assert not (lab.home / ".clear-handoff").exists()
