@@ -171,3 +171,9 @@ def test_a_plan_further_up_is_only_mentioned(world, in_git, complete, mentioned)
     terminal = world.terminal(world.project / "web")
     assert ("further up" in terminal.start().notice) == mentioned
     assert not terminal.prompt("go").raw
+
+
+def test_a_mistyped_verb_starts_no_plan(world):
+    done = world.program("plan", "stauts")
+    assert (done.returncode, "clear-handoff plan status" in done.stderr) == (2, True)
+    assert not list(world.project.iterdir())

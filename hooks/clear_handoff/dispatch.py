@@ -61,7 +61,7 @@ def dispatch(event: Event) -> Result:
 
 def _concerns(name: str, event: Event, result: Result) -> bool:
     """Importing is most of a hook's time, so a feature with nothing to do is not loaded."""
-    if result.answered and name != FOOTER or name in START and not event.source:
+    if (result.answered and name != FOOTER) or (name in START and not event.source):
         return False
     if name == FOOTER and event.name != "bridge":  # only a bridge draws one
         return False

@@ -17,7 +17,7 @@ MAIN_ONLY = "Only the main conversation can hand off or clear."
 
 # Delivering it
 HANDOFF = "This is the handoff that an earlier conversation in this project left for this one, from {path}"
-PART = "[clear-handoff, part {number} of {count}; parts can arrive in any order]"
+PART = "[clear-handoff, part {number} of {count}; they come in any order, and the file has any that is missing]"
 WRITTEN = "[clear-handoff] Written {age}."
 MOVED = "Since then the checkout has moved from {old} to {new}."
 FACTS = "Recorded when it was written:"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import difflib
 import importlib
 import os
 
@@ -137,6 +138,8 @@ def _plan_words(words: list[str]) -> list[str]:
         return [verb, *words[1:]] if words[0] == plain[0] else [verb, *plain[1:], *flags]
     if not plain and {"-h", "--help"} & set(flags):
         return flags
+    if len(plain) == 1 and verb != "start" and (meant := difflib.get_close_matches(verb, PLAN_VERBS, 1, 0.8)):
+        raise Usage(f"Did you mean `/task-plan {meant[0]}`? For a plan of that title: `/task-plan start {plain[0]}`")
     title = " ".join(plain[1:] if verb == "start" else plain)
     return ["start", *sorted(flags), "--", title] if title else ["start", *sorted(flags)]
 
