@@ -26,7 +26,7 @@ def loads(data: bytes) -> Record:
     """The JSON object in `data`, or ValueError."""
     try:
         value, _ = _scan(data.decode("utf-8", "replace").lstrip("\ufeff \t\r\n"), 0)
-    except (StopIteration, SystemError, RecursionError):  # how the scanner fails when `json` is not loaded
+    except (ValueError, StopIteration, SystemError, RecursionError):  # which one depends on the version of Python
         value = None
     if not isinstance(value, dict):
         raise ValueError("not a JSON object")

@@ -24,7 +24,7 @@ def need(name: str, retry: bool = False) -> Any:
     """The module `name`, from an earlier install, from the interpreter, or from a new install."""
     target = state.path("libraries", state.checksum(files.read(PINS) + sys.version.encode()))
     if os.path.isdir(target) and target not in sys.path:
-        sys.path.append(target)
+        sys.path.insert(0, target)  # ahead of a broken copy in the interpreter
     for provide in (_use_site_packages, lambda: _install(target, name, retry)):
         try:
             return importlib.import_module(name)
@@ -49,7 +49,7 @@ def _install(target: str, name: str, retry: bool) -> None:
         cause = _download(target)
         if not cause:
             files.remove(failure)
-            sys.path.append(target)
+            sys.path.insert(0, target)
             return
         files.write(failure, cause)
     cause = files.read(failure).decode()
