@@ -72,6 +72,7 @@ def test_it_outlives_an_exit_and_is_not_for_scripts_or_other_terminals(claude, v
 
 def test_the_agent_can_invoke_it_while_work_runs_in_the_background(claude, version):
     lab = claude(version)
+    lab.env["CLAUDE_CODE_ENABLE_TODO_TOOLS"] = "1"  # the default model has no task list without it
     terminal = lab.terminal("--allowedTools", "Bash")
     replies(
         lab,
@@ -87,8 +88,7 @@ def test_the_agent_can_invoke_it_while_work_runs_in_the_background(claude, versi
     assert "MARKER" in text
     output = text.partition("long nap | sleep 60; output: ")[2].splitlines()[0]
     assert os.path.exists(output)
-    tasks = list(lab.home.glob(".claude/tasks/*/*.json"))
-    assert ("Open task (pending): Quote the cells" in text) == bool(tasks)
+    assert "Open task (pending): Quote the cells" in text
 
 
 def test_in_plan_mode_the_reply_is_the_handoff(claude, version):
