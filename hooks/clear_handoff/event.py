@@ -67,6 +67,11 @@ class Event:
         return self.source in ("startup", "clear")
 
     @property
+    def for_user(self) -> bool:
+        """Whether this is the user's own work, in a terminal or through `run`, and not some other tool's script."""
+        return self.attended or self.driven
+
+    @property
     def terminal(self) -> str:
         """What a terminal's own choices are kept under."""
         return self.owner or self.conversation

@@ -204,7 +204,8 @@ def cancel(event: Event, result: Result, name: str) -> None:
     from .handoffs import manage
     from .runs import store
 
-    if not name and not event.by_agent and store.current(event):
+    disarmed = not name and not event.by_agent and bool(store.current(event))
+    if disarmed:
         store.end(event.conversation, "it was cancelled")
         result.notices.append("The self-clearing run is disarmed.")
-    manage.cancel(event, result, name)
+    manage.cancel(event, result, name, disarmed)

@@ -189,11 +189,11 @@ def _to_cancel(event: Event, name: str, disarmed: bool) -> list[Sentinel]:
     return own or [each for each in waiting if delivery.may_take(event, each)]
 
 
-def cancel(event: Event, result: Result, name: str) -> None:
-    cancelled = [each for each in _to_cancel(event, name, disarmed=bool(result.notices)) if each.retire("cancelled")]
+def cancel(event: Event, result: Result, name: str, disarmed: bool) -> None:
+    cancelled = [each for each in _to_cancel(event, name, disarmed) if each.retire("cancelled")]
     result.data["cancelled"] = [each.id for each in cancelled]
     result.notices += [f'Cancelled "{each.title}". `/handoffs load {each.id}` brings it back.' for each in cancelled]
-    if not result.notices:
+    if not (cancelled or disarmed):
         result.notices.append("There is nothing to cancel.")
 
 

@@ -206,7 +206,7 @@ def create(
     staged = state.staging()
     files.create(os.path.join(staged, f"is.{first_state}.{event.owner}.{event.conversation}"))
     sentinel = Sentinel(staged, {**SHAPE, "project": project, "worktree": git.worktree(project)})
-    sentinel.record.update(made_in=event.conversation, attended=event.attended or event.driven, armed=time.time())
+    sentinel.record.update(made_in=event.conversation, attended=event.for_user, armed=time.time())
     for stamp in files.stamps():
         sentinel.id, target = stamp, _live_folder(project, stamp)
         if any(map(os.path.lexists, (target, sentinel.own_path, state.path("archive", state.key(project), stamp)))):

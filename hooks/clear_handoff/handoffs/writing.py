@@ -22,7 +22,7 @@ def request(event: Event, result: Result) -> None:
     if earlier := requested(event):
         _close(earlier, event)
     scratch.prepare(event.project)
-    go_on = "--go" in event.arguments.lower().split() and (event.attended or event.driven)
+    go_on = "--go" in event.arguments.lower().split() and event.for_user
     sentinel = sentinels.create(event, REQUESTED, hop={"by": "handoff"} if go_on else {})
     as_reply = event.plan_mode or not event.can_write
     sentinel.update(request={"git": start_git(sentinel), "as_reply": as_reply})

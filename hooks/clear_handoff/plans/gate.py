@@ -34,7 +34,7 @@ def is_on(place: Place) -> bool:
 def take_over(event: Event, result: Result, place: Place) -> None:
     """A gate outlives a crash: it passes to the next terminal, but never from a terminal to a stranger's script."""
     record = place.recall("gate", SHAPE)
-    may_take = event.attended or event.driven or not record["attended"]
+    may_take = event.for_user or not record["attended"]
     if record["owner"] != event.terminal and may_take and is_on(place) and not owners.alive(record["owner"]):
         place.remember("gate", {**record, "owner": event.terminal})
         result.notices.append("This plan is gated: the agent goes on while a phase is in progress.")

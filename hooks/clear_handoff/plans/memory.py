@@ -44,7 +44,7 @@ def of(conversation: str) -> Record:
 
 
 def load(event: Event) -> Record:
-    return of(event.conversation) or {**SHAPE, "attended": event.attended or event.driven}
+    return of(event.conversation) or {**SHAPE, "attended": event.for_user}
 
 
 def update(event: Event, **fields: object) -> None:

@@ -106,7 +106,7 @@ def first_request(event: Event) -> str:
 
 
 def refuse_if_headless(event: Event) -> None:
-    if not (event.attended or event.driven):
+    if not event.for_user:
         raise Problem("A headless host ends with its turn, so it cannot clear and go on. Use `clear-handoff run …`.")
 
 

@@ -55,7 +55,7 @@ def last_in(conversation: str) -> Record:
 
 def current(event: Event) -> Record:
     """The run that acts on this event, or nothing. Another process that shares the conversation has none."""
-    if event.subagent or not (event.attended or event.driven):
+    if event.subagent or not event.for_user:
         return {}
     run = armed_in(event.conversation)
     return run if run and run["owner"] == event.owner else {}
