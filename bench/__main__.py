@@ -8,12 +8,12 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-sys.path += [str(ROOT / name) for name in ("hooks", "tests", "tests/hosts")]
+sys.path += [str(ROOT / name) for name in ("hooks", "tests", "tests/helpers")]
 
 import delivery  # noqa: E402
 import scale  # noqa: E402
 import session  # noqa: E402
-from clear_handoff import layout  # noqa: E402
+from clear_handoff.plugin import layout  # noqa: E402
 from lab import WITH_MODS, WITHOUT_MODS, download, isolate  # noqa: E402
 
 SECTIONS = {"session": session.report, "delivery": delivery.report, "scale": scale.report}

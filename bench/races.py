@@ -15,8 +15,10 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "hooks"))
 
 from clear_handoff import hook
-from clear_handoff.event import Event
-from clear_handoff.handoffs import sentinels
+from clear_handoff.core import live
+from clear_handoff.core.sentinel import State
+from clear_handoff.events import Session
+from clear_handoff.hosts.protocols import HookCall, Kind
 from clear_handoff.plans import ledger, places
 
 PROCESSES = 8
@@ -27,25 +29,24 @@ def start_conversations(seat, project, count, barrier, delivered):
     """Be a terminal that starts a new conversation in each race, through the whole SessionStart hook."""
     os.environ.update(CLAUDE_PID=str(os.getpid()), CLAUDE_PROJECT_DIR=project, CLAUDE_CODE_ENTRYPOINT="cli")
     for race in range(count):
-        payload = json.dumps({"session_id": f"race-{race}-seat-{seat}", "source": "startup"}).encode()
+        call = HookCall(Kind.START, {"session_id": f"race-{race}-seat-{seat}", "source": "startup"})
         barrier.wait(PATIENCE)
-        delivered[seat] = f"BODY-{race}" in hook.respond("start", "claude", 1, payload)[1]
+        delivered[seat] = f"BODY-{race}" in hook.respond("claude", call).text
         barrier.wait(PATIENCE)
 
 
 def race_for_sentinels(project, count):
     barrier, delivered = multiprocessing.Barrier(PROCESSES + 1), multiprocessing.RawArray("b", PROCESSES)
     racers = spawn(start_conversations, project, count, barrier, delivered)
-    event, handoff = Event(), Path(project, "notes.md")
-    event.project = project
+    handoff = Path(project, "notes.md")
     wins, twice, lost = Counter(), 0, 0
     for race in range(count):
         handoff.write_text(f"# Race\nBODY-{race}\n")
-        sentinels.create(event, sentinels.ARMED, path=str(handoff))
+        live.create(Session(project), State.ARMED, path=str(handoff))
         barrier.wait(PATIENCE)
         barrier.wait(PATIENCE)
         winners = [seat for seat in range(PROCESSES) if delivered[seat]]
-        claimed = sentinels.live(project)
+        claimed = live.of(project)
         wins.update(winners)
         twice += len(winners) > 1
         lost += not (winners and claimed)
@@ -61,7 +62,7 @@ def race_for_sentinels(project, count):
 def write_ledger(seat, project, lines, barrier):
     barrier.wait(PATIENCE)
     for line in range(lines):
-        ledger.append(places.Place(project, places.ROOT_ID), "progress", f"{seat}/{line}")
+        ledger.append(places.Place(project), ledger.Kind.PROGRESS, f"{seat}/{line}")
 
 
 def race_on_a_ledger(project, count):

@@ -11,7 +11,9 @@ from collections import defaultdict
 from unittest import mock
 
 import stores
-from clear_handoff import hosts, owners, state
+from clear_handoff.core import terminals
+from clear_handoff.hosts.table import HOSTS
+from clear_handoff.system import owners
 from harness import World
 from support import git, handoff_of, plan_at, repository
 
@@ -53,7 +55,7 @@ class Conversation:
 
     def hook(self, name, kind, **fields):
         world = self.timer.world
-        payload = {"session_id": self.id, "cwd": str(world.project), **fields}
+        payload = {"session_id": self.id, "cwd": str(world.project), "attended": True, **fields}
         payload["transcript" if self.host == "pi" else "transcript_path"] = self.path
         env = {"CLAUDE_PID": self.owner, "CLAUDE_CODE_SESSION_ID": self.id, "CLAUDE_PROJECT_DIR": str(world.project)}
         # The launcher's parent is the host, which here must outlive the process that measures.
@@ -68,7 +70,8 @@ class Conversation:
     def write(self, name, kind, path):
         tool, given = {"claude": "Write", "gemini": "write_file"}.get(self.host, "apply_patch"), {"file_path": path}
         given.update(command=f"*** Add File: {path}")
-        return self.hook(name, kind, tool_name=tool, tool_input=given, writes=[path], tokens=9000)
+        calls = [{"name": "write", "arguments": {"path": path}}]
+        return self.hook(name, kind, tool_name=tool, tool_input=given, calls=calls, tokens=9000)
 
 
 def _use(timer, host, owner, transcript):
@@ -77,7 +80,7 @@ def _use(timer, host, owner, transcript):
     old.id, old.path = transcript
     with mock.patch.dict(os.environ, timer.world.env):  # no field tells Gemini CLI's hooks that a user is there
         terminal = old.id if host == "codex" else owners.of(int(owner))
-        state.save(f"terminals/{terminal}", {"host": host, "project": str(timer.world.project)})
+        terminals.save(terminal, terminals.Terminal(host, str(timer.world.project)))
     old.hook("prompt", "prompt", prompt="go on")
     old.write("after a write", "tools", "a.py")
     old.hook("stop", "stop")
@@ -87,7 +90,7 @@ def _use(timer, host, owner, transcript):
         file.write(handoff_of(5000))
     assert "Handoff saved" in old.hook("stop that arms", "stop")
     new = Conversation(timer, host, owner)
-    said = new.hook("start that delivers", "start", source="clear") if host in ("claude", "pi") else ""
+    said = new.hook("start that delivers", "start", source="clear", reason="new") if host in ("claude", "pi") else ""
     said += new.hook("first prompt, with a handoff", "prompt", prompt="go on")
     assert "LAST-LINE" in said
     new = Conversation(timer, host, owner)
@@ -127,7 +130,7 @@ def _measure(options, sizes):
         _fill(world, sizes)
         timer = Timer(world)
         with mock.patch.dict(os.environ, HOME=str(world.home)):
-            for host in hosts.NAMES:
+            for host in HOSTS:
                 for _ in range(sizes["conversations"]):
                     stores.write(host, world.project, 1)
                 transcript = stores.write(host, world.project, sizes["transcript"])
@@ -150,9 +153,9 @@ def _measure(options, sizes):
 def report(options):
     measured = [_measure(options, sizes) for sizes in SIZES.values()]
     print("Milliseconds, small/large; and the most memory")
-    print(f"{'':<34}{''.join(f'{host:>10}' for host in hosts.NAMES)}{'MB':>6}")
+    print(f"{'':<34}{''.join(f'{host:>10}' for host in HOSTS)}{'MB':>6}")
     for name in dict.fromkeys(name for name, _ in measured[0]):
-        keys = [(name, host) for host in hosts.NAMES]
+        keys = [(name, host) for host in HOSTS]
         cells = ["/".join(f"{each[key][0] * 1000:.0f}" for each in measured if key in each) for key in keys]
         memory = max(each[key][1] for each in measured for key in keys if key in each)
         print(f"{name:<34}{''.join(f'{cell:>10}' for cell in cells)}{memory:>6.0f}")

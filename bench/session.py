@@ -1,11 +1,10 @@
-"""What a plugin costs on the real Claude Code, beside the bare host. The model is scripted.
+"""What a plugin costs on the real Claude Code in a terminal, beside the bare host. The model is scripted.
 
-The session is ten prompts of six tool calls each, with or without an eight-phase plan.
+The session is ten prompts of six tool calls each. With a plan, the agent ticks one of its boxes in every third turn.
 """
 
 import json
 import statistics
-import subprocess
 import time
 from typing import NamedTuple
 
@@ -18,7 +17,7 @@ NAME = "clear-handoff@clear-handoff"
 
 
 class Cost(NamedTuple):
-    seconds: float
+    seconds: float  # from each Enter to that turn's last request
     characters: int  # that the model reads by the last request
     turns_with_plan: int
 
@@ -37,65 +36,56 @@ def write_plan(project):
     (project / "progress.md").write_text("# Progress\n" + "- Finished one case and ran its tests.\n" * 30)
 
 
-def session(plugin, plan, python, variables=()):
+def session(plugin, plan, python):
     """`plugin` is its folder and its name, and then the first prompt, if it needs one to turn it on."""
-    left = CALLS
+    left = number = 0
 
     def model(request):
         nonlocal left
         left -= 1
         if left < 0:
             return say("ok")
+        if plan and left == 1 and number % 3 == 2:
+            return lab.shell(f"sed -i '/case 6.{number // 3 + 1} /s/\\[ ]/[x]/' task_plan.md")
         return lab.shell(f"echo {request.step}") if left % 3 else lab.write(f"{request.step}.txt", "x")
 
     with Lab(model) as lab:
         (lab.bin / "python3").symlink_to(python)
-        lab.env.update(variables)
         if plugin:
             lab.install(*plugin[:2])
         if plan:
             write_plan(lab.project)
-        streams = ["--input-format", "stream-json", "--output-format", "stream-json"]
-        command = [lab.program, "-p", "--verbose", *streams, "--allowedTools", "Bash,Write"]
-        began, with_plan, pipe = time.monotonic(), 0, subprocess.PIPE
-        with subprocess.Popen(command, cwd=lab.project, env=lab.env, text=True, stdin=pipe, stdout=pipe) as host:
-            for number in range(PROMPTS):
-                left, before = CALLS, len(lab.requests)
-                first = plugin[2] if plan and number == 0 and plugin and plugin[2:] else ""
-                message = {"role": "user", "content": first or f"Do step {number}."}
-                print(json.dumps({"type": "user", "message": message}), file=host.stdin, flush=True)
-                next(line for line in host.stdout if json.loads(line)["type"] == "result")
-                with_plan += "Export stage 6" in lab.requests[before].latest
-            seconds = time.monotonic() - began
-        last = lab.requests[-1]
+        terminal = lab.terminal("--allowedTools", "Bash,Write,Edit")
+        turns_it_on = plugin[2:] if plugin and plan else []
+        prompts = [*turns_it_on, *(f"Do step {step}." for step in range(len(turns_it_on), PROMPTS))]
+        seconds, with_plan = 0.0, 0
+        for number, prompt in enumerate(prompts):  # noqa: B007 (the model reads it)
+            left, before = CALLS, len(lab.requests)
+            terminal.type(prompt, enter=False)
+            pressed = time.monotonic()
+            terminal.press("Enter")
+            (last,) = lab.wait(lambda before=before: lab.requests[before + CALLS :], what="the turn's last request")
+            seconds += last.at - pressed
+            with_plan += "Export stage 6" in lab.requests[before].latest
+            time.sleep(0.2)
+        assert not plan or (lab.project / "task_plan.md").read_text().count("[x] Handle case 6.") == 3
         return Cost(seconds, len(last.text) + len(json.dumps(last.body["tools"])), with_plan)
 
 
-def _sessions(options):
-    ours = (options.plugin, NAME)
-    plugins = {
-        "bare host": (None, {}),
-        "clear-handoff": (ours, {}),
-        # A headless host cannot hop, so the mod leaves out its tool and most of its hooks. This puts them in.
-        "clear-handoff as in a terminal": (ours, {"CLEAR_HANDOFF_DRIVER": "none"}),
-        **{other[1]: (other, {}) for other in options.other},
-    }
-    for plan in (True, False):
-        rounds = [
-            [session(plugin, plan, options.python, variables) for plugin, variables in plugins.values()]
-            for _ in range(options.runs)
-        ]
-        bare, *others = (statistics.median_low(costs) for costs in zip(*rounds))
-        print(f"{'With a plan' if plan else 'Idle'}: the bare host takes {bare.seconds:.2f} s")
-        for name, cost in zip(list(plugins)[1:], others):
-            print(
-                f"  {name} adds {cost.seconds / bare.seconds - 1:.2f} of that and {cost.characters - bare.characters:,}"
-                f" characters; the current phase came with {cost.turns_with_plan} of {PROMPTS} prompts",
-                flush=True,
-            )
+def _compare(options, plugins, plan):
+    rounds = [[session(plugin, plan, options.python) for plugin in (None, *plugins)] for _ in range(options.runs)]
+    bare, *others = (Cost(*map(statistics.median, zip(*costs))) for costs in zip(*rounds))
+    print(f"{'With a plan' if plan else 'Idle'}: the bare host takes {bare.seconds:.2f} s")
+    for plugin, cost in zip(plugins, others):
+        print(
+            f"  {plugin[1]} adds {cost.seconds / bare.seconds - 1:.2f} of that and"
+            f" {cost.characters - bare.characters:,} characters;"
+            f" the current phase came with {cost.turns_with_plan} of {PROMPTS} prompts",
+            flush=True,
+        )
 
 
-def _in_a_terminal(options, version):
+def _handoff_and_hop(options, version):
     with Lab(lambda request: say("ok"), version) as lab:
         (lab.bin / "python3").symlink_to(options.python)
         lab.install(options.plugin, NAME)
@@ -115,6 +105,8 @@ def _in_a_terminal(options, version):
 
 
 def report(options):
-    _sessions(options)
+    ours = (options.plugin, NAME)
+    _compare(options, [ours, *options.other], plan=True)
+    _compare(options, [ours], plan=False)
     for version in (WITH_MODS, WITHOUT_MODS):
-        _in_a_terminal(options, version)
+        _handoff_and_hop(options, version)

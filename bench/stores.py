@@ -5,7 +5,7 @@ import os
 import time
 import uuid
 
-from clear_handoff import hosts
+from clear_handoff.hosts import claude, codex, gemini, pi
 
 
 def _claude(project, conversation, at):
@@ -14,7 +14,7 @@ def _claude(project, conversation, at):
         return {"type": kind, "timestamp": at, "cwd": project, "message": message}
 
     slug = "".join(each if each.isalnum() else "-" for each in project)
-    path = hosts.store("claude").folder("projects", slug, f"{conversation}.jsonl")
+    path = claude.transcripts.folder("projects", slug, f"{conversation}.jsonl")
     output = [{"tool_use_id": "1", "type": "tool_result", "content": OUTPUT}]
     return path, {"type": "mode"}, [row("user", ASKED), row("user", output), row("assistant", SAID)]
 
@@ -24,7 +24,7 @@ def _codex(project, conversation, at):
         item = {"type": kind, "content": [{"text": text}]}
         return {"timestamp": at, "type": "event_msg", "payload": {"type": "item_completed", "item": item}}
 
-    path = hosts.store("codex").folder("sessions", "2027", "01", conversation[:2], f"rollout-{conversation}.jsonl")
+    path = codex.transcripts.folder("sessions", "2027", "01", conversation[:2], f"rollout-{conversation}.jsonl")
     first = {"type": "session_meta", "payload": {"cwd": project, "source": "vscode"}}
     output = {"timestamp": at, "type": "response_item", "payload": {"output": OUTPUT}}
     usage = {"timestamp": at, "type": "token_usage_record", "payload": {"usage": {"total_tokens": 9000}}}
@@ -32,7 +32,7 @@ def _codex(project, conversation, at):
 
 
 def _gemini(project, conversation, at):
-    folder = hosts.store("gemini").folder("tmp", "project")
+    folder = gemini.transcripts.folder("tmp", "project")
     os.makedirs(folder, exist_ok=True)
     with open(os.path.join(folder, ".project_root"), "w") as file:
         file.write(project)
@@ -49,7 +49,7 @@ def _pi(project, conversation, at):
         message = {"role": role, "content": [{"type": "text", "text": text}], "usage": {"totalTokens": 9000}}
         return {"type": "message", "timestamp": at, "message": message}
 
-    path = hosts.store("pi").folder("sessions", f"-{project.replace('/', '-')}--", f"t_{conversation}.jsonl")
+    path = pi.transcripts.folder("sessions", f"-{project.replace('/', '-')}--", f"t_{conversation}.jsonl")
     return (
         path,
         {"type": "session", "cwd": project},

@@ -1,15 +1,13 @@
 // The Claude Code mod. It tells Python what command hooks cannot see, and does what they cannot do.
-// Every decision is Python's: see clear_handoff/event.py for the messages.
+// Every decision is Python's: see clear_handoff/hosts/claude/mod.py.
 
-const CROWDED = 0.85; // of the size at which the host compacts; below it, Python is not even asked
-const QUEUED_MS = 250; // a command that runs this soon after a turn was typed during it
-
-let attended = false;
-let watching = false;
+let orders = {}; // what to hook, from Python
+let watching = false; // a run is armed
+let looking = false;
 let hopping = false;
+let isFresh = false; // no turn has started in this conversation
 let changes = 0; // counts what may have overtaken an answer
-let turn = { endedAt: 0 };
-let compaction = {};
+let turn = {};
 
 async function send($, kind, fields = {}) {
   const [env, session_id, info, cwd, { context }] = await Promise.all([
@@ -19,26 +17,29 @@ async function send($, kind, fields = {}) {
     bridge: true, session_id, transcript: info.transcriptPath, cwd, tokens: context.tokens, window: context.window, ...fields,
   };
   const argv = ["sh", `${$.plugin.root}/hooks/launch.sh`, kind, "claude"];
-  const { stdout } = await $.process.run(argv, { env, stdin: JSON.stringify(message), timeoutMs: 60_000 });
-  const result = { notices: [], context: [], ...JSON.parse(stdout || "{}") };
-  if (result.systemMessage) return { ...result, notices: [result.systemMessage], answered: true, status: 1 };
-  watching = result.watch;
-  $.ui.status(result.footer || undefined);
-  return result;
+  const { stdout } = await $.process.run(argv, {
+    env: { ...env, CLAUDE_CODE_SESSION_ID: message.session_id }, stdin: JSON.stringify(message), timeoutMs: 60_000,
+  });
+  const answer = { notices: [], context: [], ...JSON.parse(stdout || "{}") };
+  if (answer.systemMessage) return { ...answer, notices: [answer.systemMessage], answered: true, status: 1 };
+  watching = answer.watch;
+  $.ui.status(answer.footer || undefined);
+  keepLooking($);
+  return answer;
 }
 
-function tell($, result) {
-  for (const line of result.notices.flatMap((notice) => notice.split("\n"))) $.ui.log(line);
-  return result;
+function tell($, answer) {
+  for (const line of answer.notices.flatMap((notice) => notice.split("\n"))) $.ui.log(line);
+  return answer;
 }
 
 async function compactsAt($) {
-  const { window } = (await $.session.usage()).context;
-  if (compaction.window !== window) {
-    const { context } = await $.session.usage({ breakdown: "summary" });
-    compaction = { window, at: context.breakdown?.autoCompactThreshold };
-  }
-  return compaction.at;
+  return (await $.session.usage({ breakdown: "summary" })).context.breakdown?.autoCompactThreshold;
+}
+
+// With the host's process id in it, a variable does not mislead a host that is started from the agent's shell.
+async function hostId($) {
+  return (await $.process.hookEnv()).CLAUDE_PID;
 }
 
 function startHop($, clear) {
@@ -47,20 +48,19 @@ function startHop($, clear) {
 }
 
 async function hop($, clear) {
-  let result = {};
+  let answer = {};
   try {
     if (clear) await $.command.run({ command: "clear" });
-    result = tell($, await send($, "wake"));
+    answer = tell($, await send($, "wake"));
     hopping = false;
-    const [, command, args] = /^\/(\S+)\s*(.*)$/s.exec(result.command ?? "") ?? [];
-    if (command) await $.command.run({ command, args });
-    if (result.submit) {
-      const { drop } = await $.prompt.submit({ text: result.submit, ...(result.as_user && { asUser: true }) });
+    if (answer.run) await $.command.run(answer.run);
+    if (answer.submit) {
+      const { drop } = await $.prompt.submit({ text: answer.submit, ...(answer.as_user && { asUser: true }) });
       if (drop) throw new Error(drop);
     }
   } catch (error) {
     hopping = false;
-    tell($, await send($, "failed", { arguments: result.kept_as, reply: error.message }));
+    tell($, await send($, "failed", { kept_as: answer.kept_as, cause: error.message }));
   }
 }
 
@@ -70,10 +70,38 @@ async function settle($) {
   const { clear } = tell($, await send($, "idle", { interrupted: turn.interrupted }));
   if (changes !== before || (await $.session.info()).state?.status !== "idle") return;
   if (clear) return startHop($, true);
-  if ((await $.session.usage()).context.tokens > CROWDED * (await compactsAt($))) tell($, await send($, "crowded"));
+  if ((await $.session.usage()).context.tokens > orders.crowded * (await compactsAt($))) tell($, await send($, "crowded"));
 }
 
-// Hooks that only a conversation that can hop needs. Each costs a trip to this module, however little it does.
+// A hook on each step would cost every conversation a trip to this module, so an armed one is looked at instead.
+function keepLooking($) {
+  if (looking || !watching || !turn.running) return;
+  looking = true;
+  $.clock.after(orders.look_ms, () => look($, turn).finally(() => {
+    looking = false;
+    keepLooking($);
+  }));
+}
+
+// A step is over when every call has its result, so no tool runs if the turn is then aborted.
+async function look($, seen) {
+  const rows = await $.session.messages(seen.row ? { after: seen.row } : { last: 1 });
+  if (rows.deny) return void Object.assign(seen, { row: undefined, calls: [] }); // it was compacted
+  seen.row = rows.at(-1)?.uuid ?? seen.row;
+  seen.calls.push(...rows.flatMap((row) => row.toolUses));
+  const results = rows.flatMap((row) => row.toolResults ?? []);
+  for (const { tool_use_id } of results) seen.answered.add(tool_use_id);
+  if (!seen.running || !results.length || !seen.calls.every((call) => seen.answered.has(call.tool_use_id))) return;
+
+  const calls = seen.calls.splice(0).map(({ tool, input }) => ({ tool, input }));
+  const { context, abort, submit } = tell($, await send($, "step", { calls }));
+  if (hopping) return;
+  for (const text of context) await $.session.append({ message: { type: "user", content: [{ type: "text", text }] } });
+  if (!abort || !seen.running) return;
+  await $.turn.abort({ turnId: seen.id });
+  if (submit) $.clock.after(0, () => $.prompt.submit({ text: submit }));
+}
+
 function followTurns(on) {
   on("tool.call", { tool: "mcp__clear-handoff__clearthen" }, async ($, e) => {
     const fields = { command: "clearthen", arguments: e.prompt, by_agent: true, subagent: e.agentId !== undefined };
@@ -81,85 +109,81 @@ function followTurns(on) {
     return status ? { deny: notices.join("\n") } : { result: notices.join("\n") };
   });
 
-  on("classic.PostToolBatch", async ($, e, next) => {
-    const below = await next(e);
-    if (!watching || e.agent_id) return below;
-    const inputs = e.tool_calls.map(({ tool_input }) => tool_input?.file_path ?? tool_input?.command).join(" ");
-    const result = tell($, await send($, "step", { inputs }));
-    if (result.abort) {
-      await $.turn.abort({ turnId: turn.id });
-      if (result.submit) $.clock.after(0, () => $.prompt.submit({ text: result.submit }));
-    }
-    return { ...below, additionalContext: [...(below.additionalContext ?? []), ...result.context] };
-  });
-
-  on("classic.SessionStart", async ($, e, next) => {
-    const byHand = !hopping;
-    const below = await next(e);
-    if (byHand && e.source === "clear") startHop($, false); // a hop may be waiting for it
-    else if (byHand && e.source !== "startup") $.clock.after(0, () => send($, "status"));
-    return below;
-  });
-
-  on("classic.UserPromptSubmit", async ($, e, next) => {
-    const below = await next(e);
-    if (!watching && below.sessionTitle) await send($, "status"); // a hop has come with this prompt
-    return below;
-  });
-
   on("turn.start", async ($, e, next) => {
     if (e.agentId !== undefined) return next(e);
-    turn.id = e.turnId;
-    if (hopping && (await send($, "overtaken", { prompt: e.text })).abort) await $.turn.abort({ turnId: e.turnId });
+    turn = { id: e.turnId, running: true, calls: [], answered: new Set(), endedAt: turn.endedAt };
+    if (hopping) {
+      if ((await send($, "overtaken", { prompt: e.text })).abort) await $.turn.abort({ turnId: e.turnId });
+    } else if (isFresh && !watching) {
+      $.clock.after(0, () => send($, "refresh")); // a hop may have come with this prompt
+    }
+    isFresh = false;
+    keepLooking($);
     return next(e);
   });
 
   on("turn.complete", ($, e, next) => {
-    if (e.agentId === undefined) Object.assign(turn, { endedAt: Date.now(), interrupted: e.reason !== "answer" });
+    if (e.agentId === undefined) Object.assign(turn, { running: false, endedAt: Date.now(), interrupted: e.reason !== "answer" });
     return next(e);
   });
 
   on("session.state", ($, e, next) => {
     changes += 1;
-    if (attended && !hopping && e.status === "idle") $.clock.after(0, () => settle($));
+    if (orders.report_idle && !hopping && e.status === "idle") $.clock.after(0, () => settle($));
     return next(e);
   });
 }
 
+function takeCommands(on) {
+  on("command.run", { command: orders.commands }, async ($, e, next) => {
+    changes += 1;
+    const fields = {
+      command: e.command.split(":").pop(), arguments: e.args,
+      ms_since_turn: turn.endedAt && Date.now() - turn.endedAt, compacts_at: await compactsAt($),
+    };
+    let answer = await send($, "command", fields);
+    if (answer.question) {
+      const choice = await $.ui.ask(answer.question, answer.choices).catch(() => "dismissed");
+      answer = await send($, "command", { ...fields, choice });
+    }
+    if (!answer.answered) return next(e);
+    if (answer.clear) startHop($, true);
+    const text = answer.notices.join("\n") || undefined;
+    return { text, context: answer.context, isTextDisplayOnly: true, exitCode: answer.status };
+  });
+
+  on("tool.run", { tool: "Write", file_path: new RegExp(orders.handoff_path) }, async ($, e, next) => {
+    const ran = await next(e);
+    if (ran.isError || e.agentId) return ran;
+    const { end_turn } = await send($, "wrote", { calls: [{ tool: e.tool, input: { file_path: e.file_path } }] });
+    return end_turn ? { ...ran, isEnd: true } : ran;
+  });
+}
+
 export function register(on) {
+  // With no orders, the command hooks go it alone.
   on("session.start", async ($, e, next) => {
-    attended = e.isInteractive;
-    const wanted = attended || (await $.env.get("CLEAR_HANDOFF_DRIVER"));
-    const mayHop = wanted && (await send($, "hello").catch(() => ({}))).ready; // if not, the command hooks go it alone
-    // With the host's process id in it, so that a host started from the agent's shell is not misled.
-    await $.env.set("CLEAR_HANDOFF_BRIDGE", mayHop ? (await $.process.hookEnv()).CLAUDE_PID : undefined);
-    if (mayHop) {
-      await $.tool.register({ ...JSON.parse(await $.fs.read(`${$.plugin.root}/hooks/tool.json`)), isDeferred: false });
+    orders = (await send($, "hello", { interactive: e.isInteractive }).catch(() => ({}))).orders ?? {};
+    await $.env.set("CLEAR_HANDOFF_BRIDGE", orders.follow_turns ? await hostId($) : undefined);
+    if (orders.commands) takeCommands(on);
+    if (orders.follow_turns) {
+      await $.tool.register({ ...orders.tool, isDeferred: false });
       followTurns(on);
-      await send($, "status"); // after a reload, a run may be armed
     }
     return next(e);
   });
 
-  on("command.run", { command: /^clear-handoff:(clear-?then|handoffs|task-plan)$/ }, async ($, e, next) => {
-    changes += 1;
-    const queued = Date.now() - turn.endedAt < QUEUED_MS;
-    const fields = { command: e.command.split(":").pop(), arguments: e.args, queued, compacts_at: await compactsAt($) };
-    let result = await send($, "command", fields);
-    if (result.question) {
-      const answer = await $.ui.ask(result.question, result.choices).catch(() => "dismissed");
-      result = await send($, "command", { ...fields, answer });
-    }
-    if (!result.answered) return next(e);
-    if (result.clear) startHop($, true);
-    const text = result.notices.join("\n") || undefined;
-    return { text, context: result.context, isTextDisplayOnly: true, exitCode: result.status };
-  });
-
-  // Once the handoff is written, the model has nothing more to say: that saves a request on the fullest context.
-  on("tool.run", { tool: "Write", file_path: /[\\/]\.tmp[\\/]handoff-[\d-]+\.md$/ }, async ($, e, next) => {
-    const ran = await next(e);
-    if (ran.isError || e.agentId) return ran;
-    return (await send($, "wrote", { writes: [e.file_path] })).end_turn ? { ...ran, isEnd: true } : ran;
+  // This carries a handoff in one piece, where the command hooks beneath it would need eight.
+  on("classic.SessionStart", async ($, e, next) => {
+    const byHand = !hopping;
+    isFresh = true;
+    const fields = { source: e.source, session_id: e.session_id, transcript: e.transcript_path, subagent: !!e.agent_id };
+    const answer = await send($, "start", fields);
+    if (answer.systemMessage) return next(e);
+    tell($, answer);
+    await $.env.set("CLEAR_HANDOFF_STARTED", await hostId($));
+    const below = await next(e).finally(() => $.env.set("CLEAR_HANDOFF_STARTED", undefined));
+    if (orders.follow_turns && byHand && e.source === "clear") startHop($, false); // a hop may be waiting for it
+    return { ...below, additionalContext: [...(below.additionalContext ?? []), ...answer.context] };
   });
 }

@@ -1,16 +1,13 @@
-// The pi extension. It forwards pi's events to Python, and carries out the results.
-// Every decision is Python's: see clear_handoff/event.py for the messages.
+// The pi extension. It forwards pi's events to Python, and carries out the answers.
+// Every decision is Python's: see clear_handoff/hosts/pi/hooks.py.
 
 import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 const NAME = "clear-handoff";
 const HOP = "clear-handoff-hop";
 const LAUNCHER = fileURLToPath(new URL("launch.sh", import.meta.url));
-const [{ commands }, tool] = ["../package.json", "tool.json"].map((name) => JSON.parse(readFileSync(new URL(name, import.meta.url))));
-const SOURCES = { startup: "startup", new: "clear", resume: "resume", fork: "fork" };
 
 const words = (message) => [message?.content ?? []].flat().map((block) => block.text ?? "").join("");
 const isSpeech = (entry) => entry.type === "custom_message" || (entry.type === "message" && entry.message.role !== "system");
@@ -26,33 +23,35 @@ function launch(kind, message) {
 }
 
 export default async function (pi) {
-  const { ready, systemMessage } = await launch("hello", { cwd: process.cwd() });
-  if (!ready) return pi.on("session_start", (_, ctx) => systemMessage && ctx.ui.notify(systemMessage, "warning"));
-  let resteer, ownPrompt, settled;
+  const { orders, systemMessage } = await launch("hello", { cwd: process.cwd() });
+  if (!orders) return pi.on("session_start", (_, ctx) => systemMessage && ctx.ui.notify(systemMessage, "warning"));
+  const { commands, tool, writing_tools } = orders;
+  let resteer, ownPrompt, settled, watching;
 
   async function send(kind, ctx, fields = {}) {
     const session = ctx.sessionManager;
     const branch = session.getBranch();
     const usage = ctx.getContextUsage();
-    const result = {
+    const answer = {
       notices: [], context: [],
       ...(await launch(kind, {
         // A hop is a new branch of the same session, so it carries a name of its own.
         session_id: branch.findLast((entry) => entry.customType === HOP)?.data.id ?? session.getSessionId(),
-        transcript: session.getSessionFile(), cwd: ctx.cwd, attended: ctx.hasUI, busy: !ctx.isIdle(),
+        transcript: session.getSessionFile(), cwd: ctx.cwd, attended: ctx.hasUI, in_turn: !ctx.isIdle(),
         tokens: usage?.tokens, window: usage?.contextWindow, ...fields,
       })),
     };
-    const text = result.systemMessage ?? result.notices.join("\n");
-    if (text && !fields.by_agent) ctx.hasUI ? ctx.ui.notify(text, result.status ? "warning" : "info") : console.error(text);
+    const text = answer.systemMessage ?? answer.notices.join("\n");
+    if (text && !fields.by_agent) ctx.hasUI ? ctx.ui.notify(text, answer.status ? "warning" : "info") : console.error(text);
     const deliverAs = kind === "prompt" && ctx.isIdle() ? "nextTurn" : "steer";
-    if (result.context.length) pi.sendMessage(note(result.context.join("\n\n")), { deliverAs });
-    if (result.title) pi.setSessionName(result.title);
-    if (["command", "idle", "step", "status"].includes(kind) || result.footer) ctx.ui.setStatus(NAME, result.footer || undefined);
-    return result;
+    if (answer.context.length) pi.sendMessage(note(answer.context.join("\n\n")), { deliverAs });
+    if (answer.title) pi.setSessionName(answer.title);
+    ctx.ui.setStatus(NAME, answer.footer || undefined);
+    watching = answer.watch;
+    return answer;
   }
 
-  const firstRequest = (ctx) => words(ctx.sessionManager.getBranch().find((entry) => entry.message?.role === "user")?.message);
+  const firstPrompt = (ctx) => words(ctx.sessionManager.getBranch().find((entry) => entry.message?.role === "user")?.message);
 
   async function submit(ctx, text, options) {
     const done = new Promise((resolve) => (settled = resolve));
@@ -79,10 +78,10 @@ export default async function (pi) {
       }
       ctx.ui.setEditorText(draft);
       pi.appendEntry(HOP, { id: randomUUID() });
-      await send("start", ctx, { source: "clear" });
+      await send("start", ctx, { reason: "new" });
       await wake(ctx);
     } catch (error) {
-      await send("failed", ctx, { reply: error.message });
+      await send("failed", ctx, { cause: error.message });
     }
   }
 
@@ -95,14 +94,14 @@ export default async function (pi) {
     pi.registerCommand(command, {
       description,
       async handler(args, ctx) {
-        const fields = { command, arguments: args, request: firstRequest(ctx) };
-        let result = await send("command", ctx, fields);
-        if (result.question) {
-          const answer = (await ctx.ui.select(result.question, result.choices)) ?? "dismissed";
-          result = await send("command", ctx, { ...fields, answer });
+        const fields = { command, arguments: args, first_prompt: firstPrompt(ctx) };
+        let answer = await send("command", ctx, fields);
+        if (answer.question) {
+          const choice = (await ctx.ui.select(answer.question, answer.choices)) ?? "dismissed";
+          answer = await send("command", ctx, { ...fields, choice });
         }
-        if (result.clear) await hop(ctx);
-        else if (!result.answered) await submit(ctx, `/${command} ${args}`);
+        if (answer.clear) await hop(ctx);
+        else if (!answer.answered) await submit(ctx, `/${command} ${args}`);
       },
     });
   }
@@ -110,7 +109,7 @@ export default async function (pi) {
   pi.registerTool({
     name: tool.name, label: tool.name, description: tool.description, parameters: tool.inputSchema,
     async execute(_id, { prompt }, _signal, _update, ctx) {
-      const fields = { command: "clearthen", arguments: prompt, by_agent: true, request: firstRequest(ctx) };
+      const fields = { command: "clearthen", arguments: prompt, by_agent: true, first_prompt: firstPrompt(ctx) };
       const { status, notices } = await send("command", ctx, fields);
       if (status) throw new Error(notices.join("\n"));
       return { content: [{ type: "text", text: notices.join("\n") }], details: {} };
@@ -118,30 +117,26 @@ export default async function (pi) {
   });
 
   pi.on("session_start", async ({ reason }, ctx) => {
-    const resumed = reason === "startup" && ctx.sessionManager.getBranch().some(isSpeech);
-    if (SOURCES[reason]) await send("start", ctx, { source: resumed ? "resume" : SOURCES[reason] });
-    await send("status", ctx);
+    await send("start", ctx, { reason, has_history: ctx.sessionManager.getBranch().some(isSpeech) });
   });
 
-  pi.on("session_compact", (_, ctx) => void send("start", ctx, { source: "compact" }));
+  pi.on("session_compact", (_, ctx) => void send("start", ctx, { reason: "compact" }));
 
   pi.on("input", async ({ text, images = [] }, ctx) => {
-    const fields = { prompt: text, typed: text !== ownPrompt, attachments: images.map(() => "an image, not carried") };
+    const fields = { prompt: text, from_hop: text === ownPrompt, images: images.length };
     if ((await send("prompt", ctx, fields)).answered) return { action: "handled" };
   });
 
   pi.on("tool_call", async ({ toolName, input }, ctx) => {
-    if (["write", "edit"].includes(toolName) && /\.md$/i.test(input.path)) await send("permit", ctx, { writes: [input.path] });
+    if (watching && writing_tools.includes(toolName)) await send("permit", ctx, { calls: [{ name: toolName, arguments: input }] });
   });
 
   pi.on("turn_end", async ({ message, toolResults }, ctx) => {
     if (!toolResults.length) return;
     const calls = message.content.filter((block) => block.type === "toolCall");
-    const writes = calls.filter(({ name }) => ["write", "edit"].includes(name)).map((call) => String(call.arguments.path));
-    const inputs = calls.map((call) => call.arguments.path ?? call.arguments.command).join(" ");
-    const result = await send("tools", ctx, { inputs, ...(writes.length && { writes }) });
-    if (result.abort) {
-      resteer = result.submit;
+    const answer = await send("tools", ctx, { calls });
+    if (answer.abort) {
+      resteer = answer.submit;
       ctx.abort();
     }
   });

@@ -4,4 +4,4 @@ import sys
 
 from clear_handoff.hook import main
 
-main("start", *sys.argv[1:])
+sys.exit(main("start", *sys.argv[1:]))

@@ -4,4 +4,4 @@ import sys
 
 from clear_handoff.hook import main
 
-main("stop", *sys.argv[1:])
+sys.exit(main("stop", *sys.argv[1:]))

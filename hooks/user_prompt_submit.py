@@ -4,4 +4,4 @@ import sys
 
 from clear_handoff.hook import main
 
-main("prompt", *sys.argv[1:])
+sys.exit(main("prompt", *sys.argv[1:]))

@@ -5,7 +5,7 @@ import venv
 
 import pytest
 
-from clear_handoff import layout
+from clear_handoff.plugin import layout
 from harness import World
 
 

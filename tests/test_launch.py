@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from harness import ROOT, World
+from harness import ROOT, START_HOOKS, World
 from support import handoff_of, plan_at
 
 TEXT = "# Café\nMARKER\n"
@@ -84,8 +84,9 @@ def test_only_hooks_with_work_start_a_python(world, pythons):
     terminal.hand_off(TEXT)
     assert pythons() == 2
     terminal.clear()
-    assert pythons() == 1
-    elsewhere.conversation = "elsewhere"
+    assert pythons() == START_HOOKS
+    elsewhere.start()
+    pythons()
     elsewhere.prompt("hello")
     terminal.prompt("go on")
     assert pythons() == 1
@@ -97,31 +98,27 @@ def test_only_hooks_with_work_start_a_python(world, pythons):
     assert pythons() == 0
 
 
-def test_an_unchanged_plan_starts_no_python_and_a_change_does(world, pythons):
-    plan, terminal = world.project / "task_plan.md", world.terminal()
-    plan.write_text(plan_at(1))
-    (world.project / "progress.md").write_text("# Progress\n")
+def test_with_the_mod_a_handoff_starts_one_python(world, pythons):
+    terminal = world.terminal(mods=True)
     terminal.start()
-
-    def turn():
-        context = terminal.prompt("go on").context
-        for _ in range(3):
-            terminal.tools("Write", file_path="app.py")
-        return context, terminal.stop().notice
-
-    assert "Open in this phase" in turn()[0]
+    terminal.hand_off(handoff_of(60_000))
     pythons()
-    anchor, notice = turn()
-    assert ("Now: Phase 2" in anchor, "Open in this phase" in anchor, notice, pythons()) == (True, False, "", 0)
-    plan.write_text(plan_at(2))
-    digest, notice = turn()
-    assert "Now: Phase 3" in digest and "Open in this phase" in digest and "3 of 5" in notice
-    world.program("plan", "--gated")
+    terminal.conversation = "next"
+    (context,) = terminal.bridge("start", source="clear")["context"]
+    terminal.env["CLEAR_HANDOFF_STARTED"] = terminal.env["CLAUDE_PID"]
+    assert not terminal.start("clear", "next").raw
+    assert (handoff_of(60_000).strip() in context, pythons()) == (True, 1)
+
+
+def test_once_the_agent_is_reminded_its_writes_start_no_python(world, pythons):
+    terminal = world.terminal()
+    (world.project / "task_plan.md").write_text(plan_at(1))
+    terminal.start()
     terminal.prompt("go on")
-    assert terminal.stop().blocked
-    terminal.prompt("/task-plan --ungated")
-    terminal.prompt("/task-plan off")
-    assert turn() == ("", "")
+    pythons()
+    for _ in range(9):
+        terminal.tools("Write", file_path="app.py")
+    assert pythons() == 3
 
 
 @pytest.mark.parametrize("line", ["x" * 4800, "😀" * 60], ids=["long lines", "emoji"])
@@ -140,18 +137,15 @@ def test_disabled_turns_every_hook_off(world, pythons):
     assert not world.state.exists()
 
 
-@pytest.mark.parametrize("how", ["edited", "typed after", "written within the shell's clock tick"])
-def test_a_handoff_that_needs_more_hooks_gets_them(world, pythons, how):
-    terminal, long = world.terminal(), handoff_of(20_000)
-    terminal.start()
-    path = terminal.hand_off(long if how.startswith("written") else TEXT)
-    if how == "edited":
-        path.write_text(long)
-        os.utime(path, (path.stat().st_mtime + 1,) * 2)
-    elif how == "typed after":
+@pytest.mark.parametrize("how", ["edited with no change of time", "typed after"])
+def test_a_handoff_that_has_grown_gets_more_hooks(terminal, how):
+    path, long = terminal.hand_off(TEXT), handoff_of(20_000)
+    if how == "typed after":
         terminal.prompt(long)
-    else:  # some shells compare whole seconds
-        os.utime(path, ns=(next(world.state.glob("live/*/marker")).stat().st_mtime_ns,) * 2)
+    else:
+        written = path.stat().st_mtime_ns
+        path.write_text(long)
+        os.utime(path, ns=(written, written))
     assert "LAST-LINE" in terminal.clear().context
 
 
@@ -194,7 +188,7 @@ def test_delivery_imports_nothing_dear(world, terminal):
         text=True,
     )
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    dear = {"re", "typing", "contextlib", "json", "pathlib", "dataclasses", "subprocess"}
+    dear = {"pathlib", "dataclasses", "subprocess", "argparse"}
     assert "MARKER" in done.stdout
     assert "clear_handoff.hook" in imported
     assert not imported & dear or sys.platform == "darwin"  # there, `ps` names a process

@@ -1,10 +1,6 @@
-"""Makes clearing a coding agent's context safe.
+"""Makes clearing a coding agent's context safe. docs/architecture.md is the map of this package."""
 
-Hooks run on every prompt, so modules on their path import only what a bare interpreter nearly has already.
-Anything dearer (`re`, `typing`, `subprocess`, `contextlib`) is imported where it is needed.
-"""
-
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 class Problem(Exception):

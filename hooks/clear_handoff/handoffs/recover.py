@@ -2,39 +2,45 @@
 
 from __future__ import annotations
 
-from .. import Problem, hosts, model_text, owners, recall, terminals, transcripts
-from ..event import Event, Result
-from ..text import title_of
-from . import manage
+from .. import Problem, model_text
+from ..core import terminals
+from ..core.sentinel import Sentinel
+from ..events import Session
+from ..history import conversations, retelling
+from ..history.transcripts import Transcript
+from ..hosts.protocols import Entry, Role
+from ..hosts.table import HOSTS
+from ..system.markdown import title_of
+from . import writing
 
 ROOM = 7000  # with the first request and the facts, this fits one hook
+REQUEST_ROOM = 1200
 
 
-def recover(event: Event, result: Result, printed: bool) -> None:
-    for host, path in _candidates(event):
-        entries = recall.said(event.project, host, path, 0)
-        if any(entry.role == "agent" or not entry.text.startswith("/") for entry in entries):  # not only commands
-            text = _compose(event.project, transcripts.first_request(host, path), entries)
-            manage.load_sentinel(event, result, manage.store(event, text), printed)
-            return
-    raise Problem(f"No earlier conversation was found for {event.project}.")
+def recover(session: Session) -> Sentinel:
+    for transcript in _candidates(session):
+        entries = conversations.said(session.project, transcript, 0)
+        if not all(map(_is_command, entries)):
+            return writing.from_text(session, _compose(session.project, transcript.first_prompt(), entries))
+    raise Problem(f"No earlier conversation was found for {session.project}.")
 
 
-def _compose(project: str, first_request: str, entries: list[transcripts.Entry]) -> str:
-    first, story = recall.shorten(first_request, 1200), recall.retell(project, entries, ROOM)
-    parts = [f"# Recovered: {title_of(first)}", model_text.RECOVERED]
-    if first not in story:
-        parts.append(f"The user's first request: {first}")
+def _is_command(entry: Entry) -> bool:
+    return entry.role is Role.USER and entry.text.startswith("/")
+
+
+def _compose(project: str, first_prompt: str, entries: list[Entry]) -> str:
+    request, story = retelling.shorten(first_prompt, REQUEST_ROOM), retelling.retell(project, entries, ROOM)
+    parts = [f"# Recovered: {title_of(request)}", model_text.RECOVERED]
+    if request not in story:
+        parts.append(f"The user's first request: {request}")
     return "\n\n".join([*parts, story]) + "\n"
 
 
-def _candidates(event: Event) -> list[tuple[str, str]]:
+def _candidates(session: Session) -> list[Transcript]:
     """What this terminal has just left, then the latest conversations that no terminal has open."""
-    own = terminals.load(event.terminal)
-    left = own["previous_transcript"] if own["conversation"] == event.conversation else own["transcript"]
-    open_now = {terminals.load(each)["conversation"] for each in terminals.known() if owners.alive(each)}
-    latest = recall.conversations(event.project, [event.host] if event.host else hosts.NAMES, 0)
-    others = [
-        (host, path) for host, conversation, path in latest if conversation not in {*open_now, event.conversation}
-    ]
-    return [(event.host, left), *others] if left else others
+    open_now = {session.conversation, *(each.conversation for each in terminals.running())}
+    latest = conversations.latest(session.project, [session.host] if session.host else HOSTS, 0)
+    closed = [each.transcript for each in latest if each.id not in open_now]
+    just_left = terminals.just_left(session).transcript
+    return [Transcript(session.host, just_left), *closed] if just_left else closed

@@ -2,125 +2,139 @@
 
 from __future__ import annotations
 
+import os
 import time
+from collections.abc import Iterator, Sequence
 
-from .. import Problem, files, git, hosts, model_text
-from ..text import one_line, plural
-from . import scratch, sentinels
-from .sentinels import ARMED, REQUESTED
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..event import Event, Result
-    from .sentinels import Sentinel
-
-CHANGES_SHOWN = 40
+from .. import Problem, model_text
+from ..core import live, scratch
+from ..core.records import Asker, Draft, Hop
+from ..core.sentinel import Sentinel, State
+from ..events import Calls, Session, Stop, Task
+from ..replies import Block, Context, Notice, Signal
+from ..system import files, git
+from . import facts
 
 
-def request(event: Event, result: Result) -> None:
+def ask(session: Session, arguments: str) -> Iterator[Context]:
     """Give the model the path for a new handoff."""
-    if earlier := requested(event):
-        _close(earlier, event)
-    scratch.prepare(event.project)
-    go_on = "--go" in event.arguments.lower().split() and event.for_user
-    sentinel = sentinels.create(event, REQUESTED, hop={"by": "handoff"} if go_on else {})
-    as_reply = event.plan_mode or not event.can_write
-    sentinel.update(request={"git": start_git(sentinel), "as_reply": as_reply})
-    text = model_text.REPLY_WITH_HANDOFF if as_reply else model_text.WRITE_HANDOFF
-    result.context.append(text.format(path=sentinel.path))
+    if earlier := drafted(session):
+        _close(session, earlier)
+    scratch.prepare(session.project)
+    goes_on = session.for_user and "--go" in arguments.lower().split()
+    sentinel = live.create(session, State.PENDING, hop=Hop(Asker.HANDOFF) if goes_on else None)
+    as_reply = session.plan_mode or not session.can.write_files
+    _save_draft(sentinel, Draft(facts.start_git(sentinel), as_reply))
+    if as_reply:
+        yield Context(model_text.REPLY_WITH_HANDOFF.format(path=sentinel.path))
+    else:
+        yield Context(model_text.WRITE_HANDOFF.format(path=sentinel.path))
 
 
-def start_git(sentinel: Sentinel) -> str:
-    """Git lists the changed files while the model writes, so that nobody waits for a large repository."""
-    if not sentinel.record["worktree"]:
-        return ""
-    return git.start(sentinel.record["project"], sentinel.file("changes"), "status", "--porcelain", "--branch")
+def drafted(session: Session) -> Sentinel | None:
+    """The handoff that this conversation has been asked to write."""
+    for each in live.of(session.project):
+        if each.state is State.PENDING and each.path and each.conversation == session.conversation:
+            return each
+    return None
 
 
-def requested(event: Event) -> Sentinel | None:
-    mine = (each for each in sentinels.live(event.project) if each.conversation == event.conversation)
-    return next((each for each in mine if each.state == REQUESTED and each.path), None)
+def _draft(sentinel: Sentinel) -> Draft:
+    return sentinel.record.draft or Draft()
 
 
-def on_permit(event: Event, result: Result) -> None:
-    sentinel = requested(event) if event.writes and not event.subagent else None
-    if sentinel and files.are_exactly(event.writes, sentinel.path):
-        result.allow = True
+def _save_draft(sentinel: Sentinel, draft: Draft) -> None:
+    sentinel.save(sentinel.record._replace(draft=draft))
 
 
-def on_written(event: Event, result: Result) -> None:
-    on_permit(event, result)
-    sentinel = requested(event) if result.allow else None
-    result.end_turn = sentinel is not None and sentinel.written and not sentinel.record["request"].get("overtaken")
+def _written_by(session: Session, calls: Calls) -> Sentinel | None:
+    """The drafted handoff, if that is all that `calls` write."""
+    sentinel = drafted(session) if calls.writes and not session.subagent else None
+    return sentinel if sentinel and files.are_exactly(calls.writes, sentinel.path) else None
 
 
-def on_prompt(event: Event, result: Result) -> None:
+def permit(session: Session, calls: Calls) -> Iterator[Signal]:
+    if _written_by(session, calls):
+        yield Signal.ALLOW
+
+
+def end_turn_if_written(session: Session, calls: Calls) -> Iterator[Signal]:
+    """The model has nothing more to say, which saves a model request on the fullest context."""
+    sentinel = _written_by(session, calls)
+    if sentinel and sentinel.is_written and not _draft(sentinel).overtaken:
+        yield Signal.END_TURN
+
+
+def note_overtaken(session: Session) -> None:
     """The turn that was to write the handoff is over, or has other business now."""
-    sentinel = requested(event) if event.typed and event.command != "clear-handoff" else None
-    if sentinel:
-        sentinel.update(request={**sentinel.record["request"], "overtaken": True})
+    if sentinel := drafted(session):
+        _save_draft(sentinel, _draft(sentinel)._replace(overtaken=True))
 
 
-def on_stop(event: Event, result: Result) -> None:
-    sentinel = requested(event)
+def on_stop(event: Stop) -> Iterator[Block | Notice]:
+    session, sentinel = event.session, drafted(event.session)
     if not sentinel:
         return
-    asked = sentinel.record["request"]
-    if not sentinel.written and not asked.get("overtaken"):
-        if asked.get("as_reply") and event.reply.strip():
+    draft = _draft(sentinel)
+    if not (sentinel.is_written or draft.overtaken):
+        if draft.as_reply and event.reply.strip():
             files.write(sentinel.path, event.reply)
-        elif not asked.get("twice"):
-            sentinel.update(request={**asked, "twice": True})
-            text = model_text.REPLY_WITH_HANDOFF if asked.get("as_reply") else model_text.HANDOFF_MISSING
-            result.block = text.format(path=sentinel.path)
+        elif not draft.twice:
+            _save_draft(sentinel, draft._replace(twice=True))
+            yield _ask_again(sentinel.path, draft)
             return
-    if not _close(sentinel, event):
-        result.notices.append(
-            f"No handoff was written to {sentinel.path}. Do not clear yet: run `/clear-handoff` again."
-        )
-    elif not (sentinel.hop and (event.clears or event.driven)):
-        result.notices.append(
+    if not _close(session, sentinel, event.tasks):
+        yield Notice(f"No handoff was written to {sentinel.path}. Do not clear yet: run `/clear-handoff` again.")
+        return
+    goes_by_itself = sentinel.hop is not None and (session.can.clear or session.driven)
+    if not goes_by_itself:
+        yield Notice(
             f"Handoff saved: {sentinel.path}\nNext: type `/clear`, and it loads by itself. "
             f"If it does not, paste:\nResume from {sentinel.path}"
         )
 
 
-def _close(sentinel: Sentinel, event: Event) -> bool:
-    """End a request: arm what was written, or drop it."""
-    if not sentinel.written:
-        git.finish(sentinel.record["request"].get("git", ""), 0)
+def _ask_again(path: str, draft: Draft) -> Block:
+    if draft.as_reply:
+        return Block(model_text.REPLY_WITH_HANDOFF.format(path=path))
+    return Block(model_text.HANDOFF_MISSING.format(path=path))
+
+
+def _close(session: Session, sentinel: Sentinel, tasks: Sequence[Task] = ()) -> bool:
+    """End a draft: arm what was written, or drop it."""
+    listing = _draft(sentinel).git
+    if not sentinel.is_written:
+        git.finish(listing, 0)
         sentinel.delete()
         return False
     try:
-        arm(sentinel, event, git.PATIENCE)
+        arm(session, sentinel, facts.changed_files(sentinel, listing, git.PATIENCE) + facts.unfinished(session, tasks))
     except Problem as problem:
-        sentinel.update(hop={})
+        sentinel.save(sentinel.record._replace(hop=None))
         raise Problem(f"{problem} Do not clear before that is put right.") from None
     return True
 
 
-def arm(sentinel: Sentinel, event: Event, patience: float) -> None:
+def arm(session: Session, sentinel: Sentinel, found: list[str]) -> None:
     """Record the facts, and make this the handoff that the terminal's next conversation gets."""
-    facts = _changed_files(sentinel, patience)
-    if event.host:
-        facts += hosts.store(event.host).unfinished_work(event)
-    branch, commit = git.position(event.project)
-    sentinel.update(armed=time.time(), branch=branch, commit=commit, facts=facts, request={})
-    sentinel.become(ARMED, event.owner, event.conversation)
-    sentinel.keep()
-    sentinel.supersede()
+    branch, commit = git.position(session.project)
+    record = sentinel.record._replace(armed=time.time(), branch=branch, commit=commit, facts=tuple(found), draft=None)
+    sentinel.save(record)
+    sentinel.become(State.ARMED, session.owner, session.conversation)
+    secure(sentinel)
 
 
-def _changed_files(sentinel: Sentinel, patience: float) -> list[str]:
-    finished = git.finish(sentinel.record["request"].get("git", ""), patience)
-    listing = files.read(sentinel.file("changes")).decode("utf-8", "replace").splitlines()
-    files.remove(sentinel.file("changes"))
-    if not sentinel.record["worktree"]:
-        return []
-    if not finished or not listing:  # with --branch, a git that worked printed at least one line
-        return ["Changed files: not recorded, git gave no answer in time"]
-    changes = listing[1:]
-    lines = [f"  {one_line(change, 200)}" for change in changes[:CHANGES_SHOWN]]
-    if len(changes) > CHANGES_SHOWN:
-        lines.append(f"  and {plural(len(changes) - CHANGES_SHOWN, 'other')}")
-    return ["Changed files:" if changes else "Changed files: none", *lines]
+def secure(sentinel: Sentinel) -> None:
+    """Make a handoff that the model wrote private, take a copy, and let it replace the one before."""
+    if sentinel.path == sentinel.own_path and not os.path.islink(sentinel.path):
+        os.chmod(sentinel.path, 0o600)
+    sentinel.save_copy(sentinel.text())
+    live.supersede_others(sentinel)
+
+
+def from_text(session: Session, text: str) -> Sentinel:
+    """A handoff that needs no model, in a new file. It is not armed yet."""
+    scratch.prepare(session.project)
+    sentinel = live.create(session, State.PENDING, text)
+    files.write(sentinel.path, text)
+    return sentinel

@@ -4,19 +4,16 @@ from __future__ import annotations
 
 import os
 
-from .. import git, state
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..event import Event
+from ..core import state
+from ..events import Session
+from ..system import git
 
 PLAN, FINDINGS, PROGRESS = FILES = ("task_plan.md", "findings.md", "progress.md")
 NAMED = ".planning"
-LEDGER_EVENTS = ("progress", "phase_complete", "error", "gate_block", "attest", "note")
 
 
-def root(event: Event) -> str:
-    return os.path.realpath(os.path.join(event.project, os.environ.get("PWF_PLAN_ROOT", "")))
+def root(session: Session) -> str:
+    return os.path.realpath(os.path.join(session.project, os.environ.get("PWF_PLAN_ROOT", "")))
 
 
 def _holds_plans(folder: str) -> bool:
@@ -37,12 +34,11 @@ def disabled() -> bool:
     return os.environ.get("PLANNING_DISABLED") == "1"
 
 
-def may_exist(event: Event) -> bool:
+def may_exist(session: Session, above_too: bool = False) -> bool:
     """A quick look, to spare projects without a plan the import of this package's modules."""
-    if disabled() or event.subagent:
+    if disabled() or session.subagent:
         return False
-    named = os.environ.get("PLAN_ID") or os.environ.get("PWF_PLAN_ROOT")
-    had_one = event.kind in ("stop", "finish") and os.path.exists(
-        state.path("conversations", event.conversation, "plan.json")
-    )
-    return bool(named or had_one or _holds_plans(event.project) or (event.fresh and further_up(event.project)))
+    if os.environ.get("PLAN_ID") or os.environ.get("PWF_PLAN_ROOT") or _holds_plans(session.project):
+        return True
+    had_one = os.path.exists(state.of_conversation(session.conversation, "plan.json"))
+    return had_one or (above_too and bool(further_up(session.project)))

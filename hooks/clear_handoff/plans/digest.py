@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 from .. import Problem, model_text
-from ..text import one_line, printable, width
-from . import FINDINGS, PROGRESS, ledger, notes
-from .places import Place
-from .reader import COMPLETE, Plan
+from ..system.text import one_line, printable, width
+from . import FINDINGS, PROGRESS, ledger
+from .places import AUTONOMOUS, Place
+from .reader import Plan, Status, notes
 
 BEGIN, END = "===BEGIN PLAN DATA===", "===END PLAN DATA==="
 OPENING = 1200  # characters of a plan that has no phases
@@ -17,6 +18,11 @@ OPENING = 1200  # characters of a plan that has no phases
 _MARKER = re.compile(
     r"(BEGIN|END|(?<![a-z])(?i:begin|end))(?i:[\W_]{0,40}plan[\W_]{0,40}data)|<(/?(?i:system-reminder))"
 )
+
+
+class Digest(NamedTuple):
+    text: str
+    problems: list[str]  # why parts are left out
 
 
 def _inert(text: str) -> str:
@@ -32,16 +38,16 @@ def phase_title(plan: Plan) -> str:
 
 
 def anchor(place: Place) -> str:
-    plan = place.read()
+    plan = place.plan
     if plan.phases and not plan.current:
         return ""
     return frame("\n".join(_heading(plan, 160)) or model_text.PLAN_FILES.format(folder=place.folder))
 
 
-def digest(place: Place, plan: Plan, text: str, problems: list[str]) -> str:
-    """A part that cannot be read is left out, and its cause is added to `problems`."""
+def digest(place: Place) -> Digest:
+    plan, problems = place.plan, []
     lines = _heading(plan, 400)
-    lines += _work_left(plan) if plan.phases else [model_text.NO_PHASES, text.strip()[:OPENING]]
+    lines += _work_left(plan) if plan.phases else [model_text.NO_PHASES, place.text.strip()[:OPENING]]
     lines += _latest("Recent decisions", plan.decisions, 550)
     lines += _latest("Recent errors", plan.errors, 400)
     for part in (_findings, _progress):
@@ -49,7 +55,7 @@ def digest(place: Place, plan: Plan, text: str, problems: list[str]) -> str:
             lines += part(place)
         except Problem as problem:
             problems.append(str(problem))
-    return frame("\n".join([*lines, model_text.PLAN_FILES.format(folder=place.folder)]))
+    return Digest(frame("\n".join([*lines, model_text.PLAN_FILES.format(folder=place.folder)])), problems)
 
 
 def _heading(plan: Plan, limit: int) -> list[str]:
@@ -69,7 +75,8 @@ def _work_left(plan: Plan) -> list[str]:
     lines = ["Open in this phase:", *shown] if shown else []
     if len(items) > len(shown):
         lines.append(f"- and {len(items) - len(shown)} more")
-    if later := [phase.title for phase in plan.phases if phase.status != COMPLETE and phase is not plan.current]:
+    unfinished = [phase for phase in plan.phases if phase.status is not Status.COMPLETE]
+    if later := [phase.title for phase in unfinished if phase is not plan.current]:
         lines.append(f"Then: {one_line('; '.join(later[:8]), 240)}")
     return lines
 
@@ -79,7 +86,7 @@ def _findings(place: Place) -> list[str]:
 
 
 def _progress(place: Place) -> list[str]:
-    if "autonomous" in place.modes():
+    if AUTONOMOUS in place.modes():
         return ledger.summary(place)
     return _latest("Latest progress", notes.read(place.file(PROGRESS)), 600)
 

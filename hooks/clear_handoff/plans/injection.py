@@ -3,88 +3,75 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 
-from .. import standing
-from ..text import width
-from . import PLAN, further_up, gate, memory, places, reminder, tracking
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..event import Event, Result
-    from .places import Place
+from ..events import CommandName, Prompt, Session, Source, Start
+from ..replies import Context, Notice
+from ..system.text import width
+from . import choice, further_up, gate, memory, places, reminder, tracking
+from .places import Place
 
 
-@memory.tells_problems_once
-def on_start(event: Event, result: Result) -> None:
-    standing.withdraw(event.conversation)
-    place = memory.active(event)
-    if place and event.source == "compact":
-        _after_compaction(event, result, place)
-    elif not place and event.fresh:
-        for folder in further_up(event.project):
-            if places.unfinished(folder):
-                result.notices.append(f"There is a plan further up, in {folder}. Start there to work on it.")
+def on_start(event: Start, room: int) -> Iterator[Context | Notice]:
+    session = event.session
+    place = memory.active(session)
+    if place and event.source is Source.RESUME:
+        choice.set_for_terminal(session, place.id)
+    elif place and event.source is Source.COMPACT:
+        yield from _after_compaction(session, place, room)
+    elif not place and event.source.is_fresh and session.attended:
+        for folder in filter(places.unfinished, further_up(session.project)):
+            yield Notice(f"There is a plan further up, in {folder}. Start there to work on it.")
 
 
-@memory.tells_problems_once
-def on_prompt(event: Event, result: Result) -> None:
-    place = memory.active(event)
+def on_prompt(event: Prompt, room: int) -> Iterator[Context | Notice]:
+    session = event.session
+    place = memory.active(session)
     if not place:
         return
-    answer = standing.Answer("prompt", place.file(PLAN))
     if event.typed:
-        memory.update(event, blocks=0)
-    if event.command == "task-plan":  # the agent is about to fill the plan in
-        memory.update(event, sent=place.checksum(), digest_due=False)
+        memory.save(session, memory.load(session)._replace(blocks=0))
+    if event.command and event.command.name is CommandName.TASK_PLAN:  # the agent is about to fill the plan in
+        memory.save(session, memory.load(session)._replace(sent=place.checksum, digest_due=False))
     else:
-        _inject(event, result, place)
-    known = memory.load(event)
-    if known["read"] == known["sent"] == place.checksum() and not (known["digest_due"] or known["held"]):
-        answer.context, result.standing = known["anchor"], answer
-    elif known["read"] == place.checksum() and not known["anchor"]:  # finished
-        result.standing = answer
-    gate.take_over(event, result, place)
-    tracking.follow(event, result, place, gate.is_on(place))
+        yield from _inject(session, place, room)
+    reminder.reset_if_heeded(session, place)
+    yield from gate.take_over(session, place)
+    yield from tracking.follow(session, place, gate.is_on(place))
 
 
-def _after_compaction(event: Event, result: Result, place: Place) -> None:
-    known = memory.load(event)
-    size = os.path.getsize(event.transcript) if os.path.isfile(event.transcript) else 0
-    if not event.parts:
-        memory.update(event, digest_due=True)
-    elif size != known["compacted_at"]:  # the turn may go on with no prompt; and one compaction may be told twice
-        memory.update(event, digest_due=True, compacted_at=size)
-        _inject(event, result, place)
+def _after_compaction(session: Session, place: Place, room: int) -> Iterator[Context | Notice]:
+    known = memory.load(session)
+    size = os.path.getsize(session.transcript) if os.path.isfile(session.transcript) else 0
+    if not session.can.parts:
+        memory.save(session, known._replace(digest_due=True))
+    elif size != known.compacted_at:  # the turn may go on with no prompt; and one compaction may be told twice
+        memory.save(session, known._replace(digest_due=True, compacted_at=size))
+        yield from _inject(session, place, room)
 
 
-def _inject(event: Event, result: Result, place: Place) -> None:
-    known = memory.refresh(event, place)
-    if not known["anchor"]:
+def _inject(session: Session, place: Place, room: int) -> Iterator[Context | Notice]:
+    known = memory.refreshed(session, place)
+    if not known.anchor:
         return
-    changed = place.checksum() not in (known["sent"], reminder.take_seen(event))
-    text = _digest(event, result, place) if known["digest_due"] or changed else known["anchor"]
-    if known["held"]:
-        text += f"\n\n{known['held']}"
-    elif not known["sent"]:
+    text = known.anchor
+    is_news = place.checksum not in (known.sent, reminder.take_seen(session))
+    if known.digest_due or is_news:
+        from . import digest
+
+        text, problems = digest.digest(place)
+        for line in problems:
+            yield from memory.tell_once(session, line)
+    if known.held:
+        text += f"\n\n{known.held}"
+    elif not known.sent:
         from . import catchup
 
-        text += catchup.for_fresh(event, result, place, _room(event, result) - width(text))
-    if width(text) <= _room(event, result):
-        result.context.append(text)
-        memory.update(event, sent=place.checksum(), digest_due=False, held="")
-    elif width(known["anchor"]) <= _room(event, result):  # a handoff has filled this hook; the rest comes with the next
-        result.context.append(known["anchor"])
-
-
-def _digest(event: Event, result: Result, place: Place) -> str:
-    from . import digest
-
-    problems: list[str] = []
-    text = digest.digest(place, place.read(), place.text(), problems)
-    for line in problems:
-        memory.tell_once(event, result, line)
-    return text
-
-
-def _room(event: Event, result: Result) -> int:
-    return event.room - sum(width(text) + 2 for text in result.context)
+        if missed := catchup.for_fresh(session, place, room - width(text)):
+            text += f"\n\n{missed.text}"
+            yield missed.notice
+    if width(text) <= room:
+        yield Context(text)
+        memory.save(session, known._replace(sent=place.checksum, digest_due=False, held=""))
+    elif width(known.anchor) <= room:  # a handoff has filled this hook; the rest comes with the next
+        yield Context(known.anchor)

@@ -1,108 +1,99 @@
-"""What a conversation knows of its plan. It spares the hooks from reading a plan that has not changed."""
+"""What a conversation knows of its plan. It spares the hooks from parsing a plan that has not changed."""
 
 from __future__ import annotations
 
-from .. import Problem, standing, state, terminals
-from . import places
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
+from .. import Problem
+from ..core import state
+from ..events import Session
+from ..replies import Notice, R
+from ..system.text import checksum
+from . import choice
+from .places import Place
 
-    from ..event import Event, Result
-    from ..jsontext import Record
-    from .places import Place
 
-    Handler = Callable[[Event, Result], None]
-
-SHAPE: Record = {
-    "id": "",
-    "folder": "",
-    "attended": True,
+class Memory(NamedTuple):
+    id: str = ""
+    folder: str = ""
+    attended: bool = True
     # The plan as it was last read
-    "read": "",  # its checksum
-    "anchor": "",  # "" once every phase is complete
-    "total": 0,
-    "left": 0,
-    "phase": "",  # the current one's title
-    "phase_key": "",
-    "in_progress": False,
+    read: str = ""  # its checksum
+    anchor: str = ""  # "" once every phase is complete
+    total: int = 0
+    left: int = 0
+    phase: str = ""  # the current one's title
+    phase_key: str = ""
+    in_progress: bool = False
     # The agent
-    "sent": "",  # the checksum of the plan as the agent last had it
-    "digest_due": True,
-    "held": "",  # a catch-up that the user asked for
-    "compacted_at": -1,  # the transcript's size
+    sent: str = ""  # the checksum of the plan as the agent last had it
+    digest_due: bool = True
+    held: str = ""  # a catch-up that the user asked for
+    compacted_at: int = -1  # the transcript's size
     # The user, and the gate
-    "told_left": -1,
-    "blocks": 0,
-    "blocked_at": "",
-}
+    told_left: int = -1
+    blocks: int = 0
+    blocked_at: str = ""
 
 
-def of(conversation: str) -> Record:
-    return state.load(f"conversations/{conversation}/plan", SHAPE)
+def of(conversation: str) -> Memory | None:
+    return state.load(f"conversations/{conversation}/plan", Memory)
 
 
-def load(event: Event) -> Record:
-    return of(event.conversation) or {**SHAPE, "attended": event.for_user}
+def load(session: Session) -> Memory:
+    return of(session.conversation) or Memory(attended=session.for_user)
 
 
-def update(event: Event, **fields: object) -> None:
-    before = of(event.conversation)
-    if (after := {**load(event), **fields}) != before:
-        if fields.keys() & {"id", "held"}:
-            standing.withdraw(event.conversation)
-        state.save(f"conversations/{event.conversation}/plan", after)
+def save(session: Session, known: Memory) -> None:
+    if known != of(session.conversation):
+        state.save(f"conversations/{session.conversation}/plan", known)
 
 
-def active(event: Event) -> Place | None:
+def active(session: Session) -> Place | None:
     """The conversation's plan. The terminal keeps it from now on."""
-    known = load(event)
-    place = places.choose(event, known["id"])
-    if place and known["id"] != place.id:
-        keep(event, place)
-    elif place and event.source == "resume":
-        terminals.update(event, plan=place.id)
+    remembered = load(session).id
+    place = choice.choose(session, remembered)
+    if place and place.id != remembered:
+        keep(session, place)
     return place
 
 
-def keep(event: Event, place: Place) -> None:
-    terminals.update(event, plan=place.id)
-    update(event, **{**SHAPE, "id": place.id, "folder": place.folder, "attended": load(event)["attended"]})
+def keep(session: Session, place: Place) -> None:
+    choice.set_for_terminal(session, place.id)
+    save(session, Memory(place.id, place.folder, load(session).attended))
 
 
-def refresh(event: Event, place: Place) -> Record:
-    """The conversation's record, true to the plan as it is now."""
-    if load(event)["read"] != place.checksum():
-        from . import digest, marks
+def refreshed(session: Session, place: Place) -> Memory:
+    """True to the plan as it is now."""
+    known = load(session)
+    if known.read == place.checksum:
+        return known
+    from . import digest
+    from .reader import Status
 
-        plan = place.read()
-        current = plan.current
-        update(
-            event,
-            read=place.checksum(),
-            anchor=digest.anchor(place),
-            total=len(plan.phases),
-            left=len(plan.phases) - plan.complete,
-            phase=digest.phase_title(plan),
-            phase_key=current.key if current else "",
-            in_progress=current is not None and current.status == marks.IN_PROGRESS,
-        )
-    return load(event)
-
-
-def tell_once(event: Event, result: Result, line: str) -> None:
-    if state.once(event.conversation, f"told-{state.checksum(line.encode('utf-8', 'replace'))}"):
-        result.notices.append(line)
+    plan = place.plan
+    known = known._replace(
+        read=place.checksum,
+        anchor=digest.anchor(place),
+        total=len(plan.phases),
+        left=len(plan.phases) - plan.complete,
+        phase=digest.phase_title(plan),
+        phase_key=plan.current.key if plan.current else "",
+        in_progress=plan.current is not None and plan.current.status is Status.IN_PROGRESS,
+    )
+    save(session, known)
+    return known
 
 
-def tells_problems_once(handler: Handler) -> Handler:
+def tell_once(session: Session, line: str) -> Iterator[Notice]:
+    if state.once(session.conversation, f"told-{checksum(line)}"):
+        yield Notice(line)
+
+
+def telling_problems_once(session: Session, replies: Iterable[R]) -> Iterator[R | Notice]:
     """A plan that cannot be used is worth one line in a conversation, not one at every hook."""
-
-    def guarded(event: Event, result: Result) -> None:
-        try:
-            handler(event, result)
-        except Problem as problem:
-            tell_once(event, result, str(problem))
-
-    return guarded
+    try:
+        yield from replies
+    except Problem as problem:
+        yield from tell_once(session, str(problem))

@@ -1,33 +1,35 @@
-"""Where plans lie, and which one a terminal works on."""
+"""Where plans lie."""
 
 from __future__ import annotations
 
 import os
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
-from .. import Problem, files, owners, state, terminals
-from ..text import one_line, read_text, split_frontmatter
-from . import NAMED, PLAN, root
+from .. import Problem
+from ..core import state
+from ..system import files
+from ..system.markdown import split_frontmatter
+from ..system.text import checksum, one_line, read_text
+from . import NAMED, PLAN
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..event import Event
-    from ..jsontext import Record
+if TYPE_CHECKING:  # most prompts need only the checksum
     from .reader import Plan
 
 ROOT_ID = "."
 OFF = "-"  # no plan's id starts with a dash
-POINTER = ".active_plan"
+POINTER = os.path.join(NAMED, ".active_plan")
+MODE_FILE = ".mode"
+AUTONOMOUS, GATE = "autonomous", "gate"  # the words in it
 
 
 class Place:
     """The folder of one plan. The plan is read once, so a hook sees one version of it."""
 
-    def __init__(self, top: str, plan_id: str) -> None:
+    def __init__(self, top: str, plan_id: str = ROOT_ID) -> None:
         self.root, self.id = top, plan_id
         self.folder = top if plan_id == ROOT_ID else os.path.join(top, NAMED, plan_id)
         self.name = "root" if plan_id == ROOT_ID else plan_id
-        self._text: str | None = None
-        self._plan: Plan | None = None
 
     def file(self, name: str) -> str:
         """A file of the plan. A cloned repository's link must not put the user's other files before the model."""
@@ -39,49 +41,43 @@ class Place:
     def exists(self) -> bool:
         return os.path.lexists(os.path.join(self.folder, PLAN))
 
+    def written(self, name: str) -> float:
+        return files.modified(os.path.join(self.folder, name))
+
+    @cached_property
     def text(self) -> str:
-        if self._text is None:
-            self._text = split_frontmatter(read_text(self.file(PLAN)))[1]
-        return self._text
+        return split_frontmatter(read_text(self.file(PLAN)))[1]
 
+    @cached_property
     def checksum(self) -> str:
-        return state.checksum(self.text().encode())
+        return checksum(self.text)
 
-    def read(self) -> Plan:
-        if self._plan is None:
-            text = self.text()
-            from . import reader
+    @cached_property
+    def plan(self) -> Plan:
+        from . import reader
 
-            try:
-                self._plan = reader.read(text)
-            except reader.TooLong as excess:
-                raise Problem(f"{self.file(PLAN)} is over the limit of {excess}. Shorten it.") from None
-        return self._plan
-
-    def finished(self) -> bool:
         try:
-            plan = self.read()
+            return reader.read(self.text)
+        except reader.TooLong as excess:
+            raise Problem(f"{self.file(PLAN)} is over the limit of {excess}. Shorten it.") from None
+
+    def is_finished(self) -> bool:
+        try:
+            return bool(self.plan.phases) and not self.plan.current
         except Problem:
             return False  # the fault is reported if this plan is chosen
-        return bool(plan.phases) and not plan.current
 
     def modes(self) -> list[str]:
-        path = self.file(".mode")
+        path = self.file(MODE_FILE)
         return read_text(path).lower().replace(",", " ").split() if os.path.exists(path) else []
 
-    def recall(self, what: str, shape: Record) -> Record:
-        """A record about this folder, from the state folder."""
-        record = state.load(self._record(what), shape)
-        return record if record.get("folder") == self.folder else dict(shape)
-
-    def remember(self, what: str, record: Record) -> None:
-        state.save(self._record(what), {**record, "folder": self.folder})
-
-    def forget(self, what: str) -> None:
-        state.forget(self._record(what))
-
-    def _record(self, what: str) -> str:
+    def record_name(self, what: str) -> str:
+        """Of a record about this folder, in the state folder."""
         return f"plans/{state.key(self.folder)}-{what}"
+
+
+class _Finished(NamedTuple):
+    checksums: tuple[str, ...] = ()
 
 
 def is_id(name: str) -> bool:
@@ -94,16 +90,25 @@ def every(top: str) -> list[Place]:
 
 
 def unfinished(top: str) -> list[Place]:
-    """Finished plans pile up, so each is read again only when its file has changed."""
-    before = Place(top, ROOT_ID).recall("finished", {"plans": {}})["plans"]
-    verdicts = {}
+    """Finished plans pile up, so each text is parsed only once."""
+    record_name = Place(top).record_name("finished")
+    known = state.load(record_name, _Finished) or _Finished()
+    finished, still_open = [], []
     for place in every(top):
-        written = files.modified(os.path.join(place.folder, PLAN))
-        is_known = place.id in before and before[place.id][0] == written
-        verdicts[place.id] = before[place.id] if is_known else [written, Place(top, place.id).finished()]
-    if verdicts != before:
-        Place(top, ROOT_ID).remember("finished", {"plans": verdicts})
-    return [Place(top, plan_id) for plan_id, (_, finished) in verdicts.items() if not finished]
+        if _checksum_if_readable(place) in known.checksums or place.is_finished():
+            finished.append(place.checksum)
+        else:
+            still_open.append(place)
+    if tuple(finished) != known.checksums:
+        state.save(record_name, _Finished(tuple(finished)))
+    return still_open
+
+
+def _checksum_if_readable(place: Place) -> str:
+    try:
+        return place.checksum
+    except Problem:
+        return ""
 
 
 def named(top: str, name: str) -> Place:
@@ -114,46 +119,3 @@ def named(top: str, name: str) -> Place:
     if len(matches) != 1:
         raise Problem(f"{one_line(name, 80)} names {'several plans' if matches else 'no plan'}. See `/task-plan list`.")
     return matches[0]
-
-
-def pointed_at(top: str) -> Place | None:
-    pointer = Place(top, ROOT_ID).file(os.path.join(NAMED, POINTER))
-    name = read_text(pointer).strip() if os.path.exists(pointer) else ""
-    if name not in ("", ROOT_ID) and not is_id(name):
-        raise Problem(f"{pointer} points outside {NAMED}, so it is not followed. `/task-plan use ID` picks a plan.")
-    return Place(top, name) if name and Place(top, name).exists() else None
-
-
-def forced_id() -> str:
-    return os.environ.get("PLAN_ID", "").strip()
-
-
-def choose(event: Event, remembered: str = "") -> Place | None:
-    """The plan of this terminal: `PLAN_ID`, its own choice, its conversation's, or the one that can be meant."""
-    top = root(event)
-    if not os.path.isdir(top):
-        raise Problem(f"PWF_PLAN_ROOT names no folder: {top}")
-    own = terminals.load(event.terminal)["plan"] or remembered
-    if own == OFF:
-        return None
-    if forced := forced_id():
-        if not (is_id(forced) and Place(top, forced).exists()):
-            raise Problem(f"PLAN_ID={one_line(forced, 80)} names no plan in {os.path.join(top, NAMED)}.")
-        return Place(top, forced)
-    if own and Place(top, own).exists():
-        return Place(top, own)
-    pointed = pointed_at(top)
-    if pointed and _held_elsewhere(event) <= {pointed.id}:
-        return pointed
-    places = every(top)
-    if len(places) > 1:
-        places = unfinished(top)
-    if len(places) > 1:
-        names = ", ".join(place.name for place in places[:10])
-        raise Problem(f"Several plans are open: {names}. `/task-plan use ID` picks one for this terminal.")
-    return next(iter(places), None)
-
-
-def _held_elsewhere(event: Event) -> set[str]:
-    others = [terminals.load(each) for each in terminals.known() if event.host and owners.alive(each)]
-    return {other["plan"] for other in others if other["project"] == event.project} - {"", OFF}

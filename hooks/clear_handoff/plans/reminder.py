@@ -3,49 +3,67 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 
-from .. import files, model_text, standing, state
-from . import FILES, PLAN, PROGRESS, gate, memory, places, tracking
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..event import Event, Result
-    from .places import Place
+from .. import model_text
+from ..core import state
+from ..events import Calls, Session
+from ..replies import Context, Notice
+from ..system import files
+from . import FILES, PLAN, PROGRESS, choice, gate, memory, tracking
+from .places import Place
 
 SEVERAL = 3
+SEEN = "plan-seen"
+REMINDED = "reminded"  # while this file exists, launch.sh starts no Python for a write that names no plan file
 
 
-@memory.tells_problems_once
-def on_tools(event: Event, result: Result) -> None:
-    """These hooks run side by side in the background, so they leave the conversation's record to the others."""
-    known = memory.of(event.conversation)
-    place = places.choose(event, known["id"]) if known else None
-    if not place:
+def on_tools(session: Session, calls: Calls) -> Iterator[Context | Notice]:
+    """These hooks run side by side in the background, so they leave the conversation's memory to the others."""
+    known = memory.of(session.conversation)
+    names_plan_file = PLAN in calls.inputs or PROGRESS in calls.inputs
+    writes = 0 if _was_reminded(session) else sum(os.path.basename(path) not in FILES for path in calls.writes)
+    place = choice.choose(session, known.id) if known and (names_plan_file or writes) else None
+    if not (known and place):
         return
-    if PLAN in event.inputs:
-        files.write(_file(event, "plan-seen"), place.checksum())
-        tracking.follow(event, result, place, gate.is_on(place))
-    writes = sum(os.path.basename(path) not in FILES for path in event.writes)
-    if writes and (known["anchor"] or not known["read"]):
-        _count(event, result, place, writes)
+    if PROGRESS in calls.inputs:
+        reset_if_heeded(session, place)
+    if PLAN in calls.inputs:
+        files.write(_file(session, SEEN), place.checksum)
+        yield from tracking.follow(session, place, gate.is_on(place))
+    is_finished = known.read and not known.anchor
+    if writes and not is_finished:
+        yield from _count(session, place, writes)
 
 
-def take_seen(event: Event) -> str:
+def take_seen(session: Session) -> str:
     """The plan's checksum when the agent last touched it, if it has since this was last asked."""
-    seen = files.read(_file(event, "plan-seen")).decode()
-    files.remove(_file(event, "plan-seen"))
+    seen = files.read(_file(session, SEEN)).decode()
+    files.remove(_file(session, SEEN))
     return seen
 
 
-def _count(event: Event, result: Result, place: Place, writes: int) -> None:
-    progress = os.path.join(place.folder, PROGRESS)
-    answer = standing.Answer("tools", progress)
-    tally = f"writes-{files.modified(progress)}"
-    files.append(_file(event, tally), "." * writes)
-    if os.path.getsize(_file(event, tally)) >= SEVERAL and state.once(event.conversation, f"{tally}-told"):
-        result.standing = answer  # it has been said, until progress.md changes
-        result.context.append(model_text.UPDATE_PROGRESS.format(path=os.path.relpath(progress, event.project)))
+def _was_reminded(session: Session) -> bool:
+    return os.path.exists(_file(session, REMINDED))
 
 
-def _file(event: Event, name: str) -> str:
-    return state.path("conversations", event.conversation, name)
+def reset_if_heeded(session: Session, place: Place) -> None:
+    """Writes count again once progress.md has changed."""
+    if files.read(_file(session, REMINDED)).decode() not in ("", _tally_name(place)):
+        files.remove(_file(session, REMINDED))
+
+
+def _tally_name(place: Place) -> str:
+    return f"writes-{place.written(PROGRESS)}"
+
+
+def _count(session: Session, place: Place, writes: int) -> Iterator[Context]:
+    tally = _tally_name(place)
+    files.append(_file(session, tally), "." * writes)
+    if os.path.getsize(_file(session, tally)) >= SEVERAL and files.create(_file(session, REMINDED), tally):
+        progress = os.path.relpath(os.path.join(place.folder, PROGRESS), session.project)
+        yield Context(model_text.UPDATE_PROGRESS.format(path=progress))
+
+
+def _file(session: Session, name: str) -> str:
+    return state.of_conversation(session.conversation, name)

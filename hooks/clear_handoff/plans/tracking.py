@@ -2,98 +2,101 @@
 
 from __future__ import annotations
 
-from .. import Problem, state
-from ..text import one_line, plural
-from . import memory
+from collections.abc import Iterator
+from typing import NamedTuple
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..event import Event, Result
-    from ..jsontext import Record
-    from .places import Place
-    from .reader import Plan
+from .. import Problem
+from ..core import state
+from ..events import Session
+from ..replies import Notice
+from ..system.text import one_line
+from . import ledger, memory
+from .places import AUTONOMOUS, Place
 
 MOST_LOGGED = 20  # at one look
-SHAPE: Record = {"looks": 0, "checksum": "", "goal": "", "phases": {}}  # a phase's key gives its title and status
 
 
-def tell_count(event: Event, result: Result, known: Record) -> None:
-    """How many phases are left, if that is news. A plan that was finished before the conversation is none."""
-    left = known["left"]
-    if known["total"] and left != known["told_left"] and (left or known["sent"]):
-        now = f" Now: {one_line(known['phase'], 80)}" if left else ""
-        result.notices.append(f"Plan: {left:,} of {plural(known['total'], 'phase')} left.{now}")
-    memory.update(event, told_left=left)
+class Seen(NamedTuple):
+    """The plan at the last look."""
+
+    folder: str = ""
+    looks: int = 0
+    checksum: str = ""
+    goal: str = ""
+    phases: dict[str, tuple[str, ...]] = {}  # a phase's key gives its title and its status
 
 
-def follow(event: Event, result: Result, place: Place, gated: bool) -> None:
+def _seen(place: Place) -> Seen:
+    seen = state.load(place.record_name("tracking"), Seen)
+    return seen if seen and seen.folder == place.folder else Seen()
+
+
+def follow(session: Session, place: Place, gated: bool) -> Iterator[Notice]:
     """Log phases that have moved, and tell the user if a gated plan has lost its goal or some of its work."""
     try:
-        logged = "autonomous" in place.modes()
+        logged = AUTONOMOUS in place.modes()
     except Problem as problem:
-        memory.tell_once(event, result, str(problem))
+        yield from memory.tell_once(session, str(problem))
         return
     if not (logged or gated):
         return
-    before = place.recall("tracking", SHAPE)
-    if before["checksum"] == place.checksum():
+    before = _seen(place)
+    if before.checksum == place.checksum:
         return
-    plan = place.read()
-    if not state.once(event.conversation, f"followed-{state.key(place.folder)}-{before['looks']}-{place.checksum()}"):
+    phases: dict[str, tuple[str, ...]] = {each.key: (each.title, each.status.value) for each in place.plan.phases}
+    if not state.once(session.conversation, f"followed-{state.key(place.folder)}-{before.looks}-{place.checksum}"):
         return  # a hook beside this one has it
-    phases = {phase.key: [phase.title, phase.status] for phase in plan.phases}
-    seen = {"looks": before["looks"] + 1, "checksum": place.checksum(), "goal": plan.goal, "phases": phases}
-    place.remember("tracking", seen)
+    now = Seen(place.folder, before.looks + 1, place.checksum, place.plan.goal, phases)
+    state.save(place.record_name("tracking"), now)
     if gated:
-        result.notices += _losses(before, plan)
+        yield from _losses(before, now)
     if logged:
-        _log_moves(event, result, place, before)
+        yield from _log_moves(session, place, before)
 
 
 def restart(place: Place) -> None:
     """The folder's next plan is another one."""
-    place.remember("tracking", {"looks": place.recall("tracking", SHAPE)["looks"] + 1})
+    state.save(place.record_name("tracking"), Seen(place.folder, _seen(place).looks + 1))
 
 
-def _log_moves(event: Event, result: Result, place: Place, before: Record) -> None:
-    was = {key: status for key, (_, status) in before["phases"].items()}
-    moved = [phase for phase in place.read().phases if phase.status not in ("pending", was.get(phase.key))]
+def _log_moves(session: Session, place: Place, before: Seen) -> Iterator[Notice]:
+    from .reader import Status
+
+    was = {key: status for key, (_, status) in before.phases.items()}
+    started = [phase for phase in place.plan.phases if phase.status is not Status.PENDING]
+    moved = [phase for phase in started if phase.status.value != was.get(phase.key)]
     for phase in moved[-MOST_LOGGED:]:
-        if phase.status == "complete":
-            log(event, result, place, "phase_complete", phase.title, phase.key)
+        if phase.status is Status.COMPLETE:
+            yield from log(session, place, ledger.Kind.PHASE_COMPLETE, phase.title, phase.key)
         else:
-            log(event, result, place, "progress", f"{phase.title} started", phase.key)
+            yield from log(session, place, ledger.Kind.PROGRESS, f"{phase.title} started", phase.key)
 
 
-def log(event: Event, result: Result, place: Place, kind: str, summary: str, phase: str) -> None:
-    from . import ledger
-
+def log(session: Session, place: Place, kind: ledger.Kind, summary: str, phase: str) -> Iterator[Notice]:
     try:
         ledger.append(place, kind, summary, phase)
     except (Problem, OSError) as error:  # the gate works without its ledger
-        memory.tell_once(event, result, f"The ledger was not written. {error}")
+        yield from memory.tell_once(session, f"The ledger was not written. {error}")
 
 
-def _losses(before: Record, plan: Plan) -> list[str]:
-    lines = []
-    if before["goal"] and before["goal"].split() != plan.goal.split():
-        old, new = one_line(before["goal"], 160), one_line(plan.goal, 160)
-        lines.append(f'The gated plan\'s goal changed from "{old}" to "{new}".')
-    old_names = {_name(title) for title, _ in before["phases"].values()}
-    names = {_name(phase.title) for phase in plan.phases}
-    reworded = {phase.key for phase in plan.phases if _name(phase.title) not in old_names}
-    gone = [
-        one_line(title, 80)
-        for key, (title, status) in before["phases"].items()
-        if status != "complete" and _name(title) not in names and key not in reworded
-    ]
-    if gone:
-        lines.append(f"An unfinished phase disappeared from the gated plan: {'; '.join(gone[:5])}")
-    return lines
+def _losses(before: Seen, now: Seen) -> Iterator[Notice]:
+    if before.goal and before.goal.split() != now.goal.split():
+        old, new = one_line(before.goal, 160), one_line(now.goal, 160)
+        yield Notice(f'The gated plan\'s goal changed from "{old}" to "{new}".')
+    if gone := _unfinished_and_gone(before, now):
+        titles = "; ".join(one_line(title, 80) for title in gone[:5])
+        yield Notice(f"An unfinished phase disappeared from the gated plan: {titles}")
 
 
-def _name(title: str) -> str:
-    """Without its number, because phases get renumbered."""
-    from . import marks
+def _unfinished_and_gone(before: Seen, now: Seen) -> list[str]:
+    from .reader import Status, without_label
 
-    return title[marks.label(title)[2] :].lower() or title
+    def name(title: str) -> str:
+        return without_label(title).lower() or title  # phases get renumbered
+
+    old_names = {name(title) for title, _ in before.phases.values()}
+    new_names = {key: name(title) for key, (title, _) in now.phases.items()}
+    reworded = {key for key, each in new_names.items() if each not in old_names}
+    still_there = set(new_names.values())
+    unfinished = {key: title for key, (title, status) in before.phases.items() if status != Status.COMPLETE.value}
+    return [title for key, title in unfinished.items() if key not in reworded and name(title) not in still_there]

@@ -1,134 +1,153 @@
-"""Working out the run that a command arms."""
+"""Working out the run that a command arms. Every check comes before any change."""
 
 from __future__ import annotations
 
 import os
 import time
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from .. import Problem, files, transcripts
-from ..text import read_text, split_frontmatter, title_of
-from . import document, earlier, settings, store
-from .arguments import amount, parse
+from .. import Problem
+from ..core.records import RunSettings
+from ..events import Session
+from ..history import transcripts
+from ..replies import Notice, Question
+from ..system import files
+from ..system.markdown import split_frontmatter, title_of
+from ..system.text import read_text
+from . import boundaries, document, earlier, frontmatter, records
+from .arguments import Arguments, parse
+from .boundaries import Boundary
+from .frontmatter import Stated
+from .records import Run
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..event import Event, Result
-    from ..jsontext import Record
-    from .arguments import Arguments
 
-USUAL_WINDOW, LARGEST_WINDOW = 200_000, 1_048_576  # for a host that does not say
-HANDOFF_ROOM = 15_000  # tokens that writing the document may take
-LIMIT, *COUNTS = settings.KEYS
+class Order(NamedTuple):
+    """What `/clearthen` or `arm` was given."""
+
+    arguments: Arguments
+    file: str = ""  # the real path of the file that the arguments name
+    choice: str = ""  # the user's, about an earlier run's document
 
 
-def prepare(event: Event, result: Result, arguments: Arguments, source: str, request: str) -> Record:
-    """The settings of the run that these arguments arm, or nothing. `source` is the file in the path form.
+class Arming(NamedTuple):
+    settings: RunSettings | None  # None if the order arms no run
+    notes: list[str]  # for the user
+    resumes: bool = False  # the default document is sent, in place of the prompt
 
-    Every check comes before any change, and `result.notices` gets what the user should know.
-    """
-    default = document.default(event.project)
-    path = source if source and not event.by_agent else default
-    given = settings.read(split_frontmatter(read_text(source))[0], source, bool(arguments.boundary)) if source else {}
-    before = earlier.run_on(event, path) if source == path and not arguments.new else {}
 
-    boundary = arguments.boundary or given.get(LIMIT, "")
-    if not boundary and before and (event.driven or not before["ended"]):
-        boundary = str(before["boundary"])
-    limits = {}
+def prepare(session: Session, order: Order, request: str) -> Arming:
+    default = document.default(session.project)
+    path = order.file if order.file and not session.by_agent else default
+    stated = _stated(order)
+    names_document = order.file == path
+    before = earlier.run_on(session, path) if names_document and not order.arguments.new else None
+    boundary = _boundary(session, order, stated, before)
     if boundary:
-        limits = _limits(event, boundary, "" if arguments.boundary or LIMIT not in given else f"{source}: {LIMIT}: ")
-        _check_document(event, path)
+        _check_document(session, path)
 
-    if arguments.new and source != default:
-        earlier.put_away(event, result)
-    elif boundary and source != path and document.look(path)[0] and earlier.ask_to_resume(event, result, boundary):
-        before = _with_request(earlier.run_on(event, path) or {**store.SETTINGS, "hop": 0}, request)
-        result.data["resumed"] = path
+    notes = earlier.put_away(session) if order.arguments.new and order.file != default else []
     if not boundary:
-        return {}
+        return Arming(None, notes)
 
-    run = {**_counted(before, given), **limits, "document": path, "request": before.get("request") or request}
-    document.hide(path, event.project)
-    document.archive(path, event.project)
-    result.notices.insert(0, f"Armed with a boundary of {run['boundary']:,} tokens. The document is {path}")
-    if before.get("request") and source:
-        task = title_of(run["request"])
-        result.notices.append(f'This is hop {run["hop"]} of the earlier run "{task}". `--new` starts another.')
-    _warn_if_tight(event, result, run["boundary"])
-    return run
+    carried, resumes = before.settings if before else None, False
+    if not names_document and document.look(path).checksum:
+        typed = order.arguments.boundary or stated.context_limit
+        resumes = earlier.wants_to_resume(session, typed, order.choice)
+        if resumes:
+            carried = _resumed(earlier.run_on(session, path), request)
+        else:
+            notes += earlier.put_away(session)
+
+    settings = _counted(carried, stated)._replace(document=path, boundary=boundary.tokens, percent=boundary.percent)
+    if not settings.request:
+        settings = settings._replace(request=request)
+    elif order.file:
+        task = title_of(settings.request)
+        notes.append(f'This is hop {settings.hop} of the earlier run "{task}". `--new` starts another.')
+    document.hide(path, session.project)
+    document.archive(path, session.project)
+    armed = f"Armed with a boundary of {boundary.tokens:,} tokens. The document is {path}"
+    return Arming(settings, [armed, *notes, *boundaries.warnings(session, boundary.tokens)], resumes)
 
 
-def _check_document(event: Event, path: str) -> None:
-    if path == document.default(event.project) and (os.path.islink(path) or not files.inside(path, event.project)):
+def _stated(order: Order) -> Stated:
+    if not order.file:
+        return Stated()
+    text, _ = split_frontmatter(read_text(order.file))
+    return frontmatter.read(text, order.file, arming=bool(order.arguments.boundary))
+
+
+def _boundary(session: Session, order: Order, stated: Stated, before: Run | None) -> Boundary | None:
+    """The command's, or the frontmatter's, or that of a run which was cut short."""
+    if order.arguments.boundary:
+        return boundaries.read(session, order.arguments.boundary)
+    if stated.context_limit:
+        return boundaries.read(session, stated.context_limit, f"{order.file}: {frontmatter.LIMIT}: ")
+    if before and (session.driven or not before.progress.ended):
+        return boundaries.read(session, str(before.settings.boundary))
+    return None
+
+
+def _check_document(session: Session, path: str) -> None:
+    leads_out = os.path.islink(path) or not files.inside(path, session.project)
+    if leads_out and path == document.default(session.project):
         raise Problem(f"{path} leads out of the project. Give a document of your own: `/clearthen 150k notes.md`")
-    earlier.refuse_if_owned(event, path)
+    earlier.refuse_if_owned(session, path)
 
 
-def _with_request(run: Record, request: str) -> Record:
+def _resumed(run: Run | None, request: str) -> RunSettings:
     """What the user asks on resuming joins what they asked at first."""
-    return {**run, "request": "\n\n".join(filter(None, dict.fromkeys((run["request"], request))))}
+    settings = run.settings if run else RunSettings(hop=0)
+    requests = dict.fromkeys((settings.request, request))
+    return settings._replace(request="\n\n".join(filter(None, requests)))
 
 
-def _counted(before: Record, given: dict[str, str]) -> Record:
+def _counted(carried: RunSettings | None, stated: Stated) -> RunSettings:
     """The earlier run's settings or the defaults, under those of the frontmatter. Hops never count backward."""
-    run = store.settings_of(before or store.SETTINGS)
-    run.update({key.removeprefix("clearthen."): int(given[key]) for key in COUNTS if key in given})
-    if before:
-        run["hop"] = max(run["hop"], before["hop"] + 1)
-    if run["hop"] > run["max_hops"]:  # the user goes on past a stop
-        run["max_hops"] += run["hop"] - 1
-    return run
+    base = carried or RunSettings()
+    hop = base.hop if stated.hop is None else stated.hop
+    if carried:
+        hop = max(hop, carried.hop + 1)
+    max_hops = stated.max_hops or base.max_hops
+    if hop > max_hops:  # the user goes on past a stop
+        max_hops += hop - 1
+    return base._replace(turn_budget=stated.turn_budget or base.turn_budget, max_hops=max_hops, hop=hop)
 
 
-def _limits(event: Event, word: str, setting: str = "") -> Record:
-    """`setting` says where the word is from, if not from the command line."""
-    value, is_share = amount(word) or 0, word.endswith("%")
-    boundary = round((event.window or USUAL_WINDOW) * value / 100 if is_share else value)
-    if boundary < 1:
-        raise Problem(f"{setting}{word} is not a boundary. Give one like 150000, 150k, 150,000 or 60%.")
-    if (is_share and value >= 100) or boundary >= (event.window or LARGEST_WINDOW):
-        window = f" of {event.window:,} tokens" if event.window else ""
-        hint = "" if setting else " If it is part of the prompt, put `--` first."
-        raise Problem(f"{setting}{word} is not below the model's window{window}.{hint}")
-    return {"boundary": boundary, "percent": float(value) if is_share and not event.window else 0.0}
+def original_request(session: Session) -> str:
+    return session.first_prompt or transcripts.of(session).first_prompt()
 
 
-def _warn_if_tight(event: Event, result: Result, boundary: int) -> None:
-    if event.compacts_at and boundary + HANDOFF_ROOM > event.compacts_at:
-        result.notices.append(
-            f"Warning: the host compacts at about {event.compacts_at:,} tokens, which leaves too little room to hand "
-            f"off. A boundary under {max(event.compacts_at - HANDOFF_ROOM, 0):,} is safer."
-        )
-
-
-def first_request(event: Event) -> str:
-    return event.request or transcripts.first_request(event.host, event.transcript)
-
-
-def refuse_if_headless(event: Event) -> None:
-    if not event.for_user:
+def refuse_if_headless(session: Session) -> None:
+    if not session.for_user:
         raise Problem("A headless host ends with its turn, so it cannot clear and go on. Use `clear-handoff run …`.")
 
 
-def arm_in_place(event: Event, result: Result, words: list[str]) -> None:
+def arm_in_place(session: Session, words: list[str], choice: str) -> Iterator[Notice | Question]:
     """`/handoffs arm`: the present conversation becomes a hop."""
-    if not event.conversation or event.by_agent:
+    if not session.conversation or session.by_agent:
         raise Problem("Only the user can arm a conversation, from inside it: `/handoffs arm 150k`")
-    refuse_if_headless(event)
+    refuse_if_headless(session)
     arguments = parse(" ".join(words))
     if bool(arguments.boundary) == bool(arguments.text):
         raise Problem("Give a boundary, and no prompt: `/handoffs arm 150k`")
-    arguments.boundary = arguments.boundary or arguments.text
-    if run := store.current(event):
-        run.update(
-            _limits(event, arguments.boundary), told=False, steers=0, ignored=0, had_room=True, began=time.time()
-        )
-        store.save(event, run)
-        result.notices.append(f"The boundary is now {run['boundary']:,} tokens.")
-        _warn_if_tight(event, result, run["boundary"])
+    arguments = arguments._replace(boundary=arguments.boundary or arguments.text)  # here a small number is one too
+    if run := records.current(session):
+        yield from map(Notice, _move_boundary(session, run, boundaries.read(session, arguments.boundary)))
         return
     try:
-        run = prepare(event, result, arguments, "", first_request(event))
-    except earlier.Undecided:
+        settings, notes, _ = prepare(session, Order(arguments, choice=choice), original_request(session))
+    except earlier.Undecided as undecided:
+        yield undecided.reply
         return
-    store.begin(event, run, had_room=True)
+    assert settings  # the order has a boundary
+    records.begin(session, settings, had_room=True)
+    yield from map(Notice, notes)
+
+
+def _move_boundary(session: Session, run: Run, boundary: Boundary) -> list[str]:
+    settings = run.settings._replace(boundary=boundary.tokens, percent=boundary.percent)
+    progress = run.progress._replace(told=False, steers=0, ignored=0, had_room=True, began=time.time())
+    records.save(session, settings, progress)
+    return [f"The boundary is now {boundary.tokens:,} tokens.", *boundaries.warnings(session, boundary.tokens)]

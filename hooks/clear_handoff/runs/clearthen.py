@@ -3,105 +3,115 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 
-from .. import Problem, files, model_text
-from ..handoffs.sentinels import ARMED, REQUESTED
-from ..text import MAX_BYTES
-from . import arming, document, earlier, hops, mentions, store, watch
+from .. import Problem, model_text
+from ..core.records import Asker, Hop
+from ..core.sentinel import State
+from ..events import Command, Session
+from ..replies import Notice, Question, Signal
+from ..system import files
+from ..system.text import MAX_BYTES, first_word
+from . import arming, document, earlier, hops, mentions, pending, records
 from .arguments import GRAMMAR, parse, shows_image
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..event import Event, Result
-    from ..jsontext import Record
-    from .arguments import Arguments
+from .arming import Arming, Order
 
 
-def ask(event: Event, result: Result, line: str) -> None:
-    if event.subagent:
+def ask(session: Session, command: Command) -> Iterator[Notice | Question | Signal]:
+    if session.subagent:
         raise Problem(model_text.MAIN_ONLY)
-    if event.by_agent and not line.strip():
-        _withdraw(event, result)
+    if session.by_agent and not command.arguments.strip():
+        _withdraw(session)
+        yield Notice(model_text.NOT_PENDING)
         return
-    arguments, source = check(event, line)
+    order = check(session, command)
     try:
-        if event.by_agent:
-            _ask_as_agent(event, result, arguments, source)
-        else:
-            _ask_as_user(event, result, arguments, source)
-    except earlier.Undecided:
-        return
+        yield from _ask_as_agent(session, order) if session.by_agent else _ask_as_user(session, command, order)
+    except earlier.Undecided as undecided:
+        yield undecided.reply
 
 
-def check(event: Event, line: str) -> tuple[Arguments, str]:
-    """The arguments, and the real path of the file that they name, if they do."""
-    arming.refuse_if_headless(event)
-    if len(line) > MAX_BYTES:
+def check(session: Session, command: Command) -> Order:
+    arming.refuse_if_headless(session)
+    if len(command.arguments) > MAX_BYTES:
         raise Problem("The prompt is over the limit of 1 MB.")
-    arguments = parse(line)
+    arguments = parse(command.arguments)
     if not arguments.text:
-        command = "/clearthen" if event.conversation else "clear-handoff run"
-        raise Problem(f"Usage: `{command} {GRAMMAR}`, where tokens is like 150000, 150k, 150,000 or 60%.")
-    if event.attachments or (not event.by_agent and shows_image(arguments.text)):
+        name = "/clearthen" if session.conversation else "clear-handoff run"
+        raise Problem(f"Usage: `{name} {GRAMMAR}`, where tokens is like 150000, 150k, 150,000 or 60%.")
+    if command.attachments or (not session.by_agent and shows_image(arguments.text)):
         raise Problem("A pasted image cannot be carried over a clear. Save it to a file, and name that in the prompt.")
-    name = arguments.text.removeprefix("@").strip("\"'")
+    return Order(arguments, _file_named(session, arguments.text), command.choice)
+
+
+def _file_named(session: Session, text: str) -> str:
+    """The real path of the file that `text` names, once that is known to be fit to send."""
+    name = text.removeprefix("@").strip("\"'")
     if not name.lower().endswith(".md"):
-        return arguments, ""
-    source = mentions.file_named(event, name)
-    if event.by_agent:
-        own = store.current(event).get("document")  # the user chose it, wherever it is
-        if own in mentions.places(event, name) and not source:
+        return ""
+    places = mentions.places(session, name)
+    file = mentions.first_file(places)
+    if session.by_agent:
+        run = records.current(session)
+        own = run.settings.document if run else None  # the user chose it, wherever it is
+        if not file and own in places:
             raise Problem(f"{name} is not written yet. Write it, then call again.")
-        if source not in ("", own) and not files.inside(source, event.project):
-            raise Problem(f"{source} is outside the project, so the agent cannot send it.")
-    if source:
-        document.body(source)
-    return arguments, source
+        if file and file != own and not files.inside(file, session.project):
+            raise Problem(f"{file} is outside the project, so the agent cannot send it.")
+    if file:
+        document.body(file)
+    return file
 
 
-def _ask_as_user(event: Event, result: Result, arguments: Arguments, source: str) -> None:
-    words = document.body(source) if source else arguments.text
-    run = arming.prepare(event, result, arguments, source, words)
-    if arguments.note and not source:
-        result.notices.append(arguments.note)
-    resumed = result.data.get("resumed")
-    is_command = not (source or resumed) and _is_command(words)
-    text = document.body(resumed) if resumed else words
-    if event.driven and (source or resumed):  # an agent may have written it
-        text = mentions.confined(event, text)
-    if not is_command:
-        text = hops.with_request(text, run) + mentions.attached(event, words, only_in_project=bool(source))
-    if not (event.wakes or event.driven):  # it arrives as a hook's context, not as a prompt
+def _ask_as_user(session: Session, command: Command, order: Order) -> Iterator[Notice | Signal]:
+    words = document.body(order.file) if order.file else order.arguments.text
+    armed = arming.prepare(session, order, words)
+    notes = armed.notes
+    if order.arguments.note and not order.file:
+        notes = [*notes, order.arguments.note]
+    is_command = not (order.file or armed.resumes) and _is_command(words)
+    text = words if is_command else _first_message(session, order, armed, words)
+    if not (session.can.wake or session.driven):  # it arrives as a hook's context, not as a prompt
         text = f"{model_text.FROM_USER}\n{text}"
-    hop: Record = {"by": "user", "is_command": is_command, "notes": list(result.notices)}
-    sentinel = hops.stage(event, ARMED, text, {**hop, "run": run} if run else hop)
-    for message in event.behind:
-        sentinel.add_later(message)
-    if event.clears:  # the notes show after the clear
-        result.clear = not event.busy
-        result.notices = ["The context clears when this turn ends."] if event.busy else []
-    hops.tell_to_clear(event, result)
+    staged = pending.stage(session, State.ARMED, text, Hop(Asker.USER, armed.settings, is_command, tuple(notes)))
+    for message in command.behind:
+        staged.sentinel.add_later(message)
+    if not session.can.clear:  # otherwise the notes show after the clear
+        yield from map(Notice, notes)
+        yield from hops.tell_to_clear(session)
+    elif command.in_turn:
+        yield Notice("The context clears when this turn ends.")
+    else:
+        yield Signal.CLEAR
+
+
+def _first_message(session: Session, order: Order, armed: Arming, words: str) -> str:
+    text = document.body(document.default(session.project)) if armed.resumes else words
+    if session.driven and (order.file or armed.resumes):  # an agent may have written it
+        text = mentions.confined(session, text)
+    return hops.with_request(text, armed.settings) + mentions.attached(session, words, only_in_project=bool(order.file))
 
 
 def _is_command(words: str) -> bool:
     """Not so for a prompt such as "/usr/bin/env is slow"."""
-    word = words.split(None, 1)[0]
+    word, _ = first_word(words)
     name = "".join(letter for letter in word[1:] if letter not in "-_:")
     return word.startswith("/") and name.isalnum() and not os.path.exists(word)
 
 
-def _ask_as_agent(event: Event, result: Result, arguments: Arguments, source: str) -> None:
-    if (waiting := watch.pending_hop(event)) and waiting.hop["by"] == "user":
+def _ask_as_agent(session: Session, order: Order) -> Iterator[Notice]:
+    if (waiting := pending.find(session)) and waiting.hop.by is Asker.USER:
         raise Problem("The user's own clear is already waiting for this turn to end.")
-    hop: Record = {"by": "agent", "source": source, "prompt": arguments.text}
-    is_armed = store.current(event)  # then the user's settings stand
-    if not is_armed and (run := arming.prepare(event, result, arguments, source, arming.first_request(event))):
-        hop.update(run=run, notes=list(result.notices))
-    hops.stage(event, REQUESTED, arguments.text, hop)
-    result.notices.append(model_text.PENDING)
+    hop = Hop(Asker.AGENT, prompt=order.arguments.text, file=order.file)
+    if not records.current(session):  # during a run, the user's settings stand
+        settings, notes, _ = arming.prepare(session, order, arming.original_request(session))
+        yield from map(Notice, notes)
+        if settings:
+            hop = hop._replace(run=settings, notes=tuple(notes))
+    pending.stage(session, State.PENDING, order.arguments.text, hop)
+    yield Notice(model_text.PENDING)
 
 
-def _withdraw(event: Event, result: Result) -> None:
-    if (waiting := watch.pending_hop(event)) and waiting.hop["by"] != "user":
-        waiting.retire("cancelled")
-    result.notices.append(model_text.NOT_PENDING)
+def _withdraw(session: Session) -> None:
+    if (waiting := pending.find(session)) and waiting.hop.by is not Asker.USER:
+        waiting.sentinel.retire(State.CANCELLED)

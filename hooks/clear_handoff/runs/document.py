@@ -3,28 +3,35 @@
 from __future__ import annotations
 
 import os
+from typing import NamedTuple
 
-from .. import Problem, files, git, state
-from ..text import MAX_BYTES, read_text, split_frontmatter
+from .. import Problem
+from ..system import files, git
+from ..system.markdown import split_frontmatter
+from ..system.text import MAX_BYTES, checksum, read_text
 
 ARCHIVE_PATTERN = f"-{'[0-9]' * 8}-{'[0-9]' * 6}*"
+
+
+class Look(NamedTuple):
+    checksum: str = ""  # of the words in it; "" if there are none
+    written: float = 0.0
 
 
 def default(project: str) -> str:
     return os.path.join(os.path.realpath(os.path.join(project, "docs")), "clearthen-handoff.md")
 
 
-def look(path: str) -> tuple[str, float]:
-    """A checksum of the words in it, and when it was written. The checksum is "" if there are none."""
+def look(path: str) -> Look:
     if not os.path.isfile(path):
-        return "", 0.0
+        return Look()
     with open(path, "rb") as file:
         words = file.read(MAX_BYTES).decode("utf-8-sig", "replace").replace("\r\n", "\n")
-    return checksum(split_frontmatter(words)[1]), files.modified(path)
+    return Look(checksum_of(split_frontmatter(words)[1]), files.modified(path))
 
 
-def checksum(words: str) -> str:
-    return state.checksum(words.strip().encode("utf-8", "replace")) if words.strip() else ""
+def checksum_of(words: str) -> str:
+    return checksum(words.strip()) if words.strip() else ""
 
 
 def body(path: str) -> str:
@@ -53,14 +60,25 @@ def archive(path: str, project: str) -> str:
     if not content:
         return ""
     hide(path, project)
+    newest = _newest_archived(path)
+    if newest and files.read(newest) == content:
+        return newest
+    names = (_archived_as(path, stamp) for stamp in files.stamps())
+    return next(name for name in names if files.create(name, content))
+
+
+def _archived_as(path: str, stamp: str) -> str:
     stem, extension = os.path.splitext(path)
-    prefix = f"{os.path.basename(stem)}-"
-    names = [name for name in files.names(os.path.dirname(path)) if name.startswith(prefix)]
-    stamps = [name.removeprefix(prefix).removesuffix(extension) for name in names]
+    return f"{stem}-{stamp}{extension}"
+
+
+def _newest_archived(path: str) -> str:
+    folder, name = os.path.split(path)
+    stem, extension = os.path.splitext(name)
+    siblings = [each for each in files.names(folder) if each.startswith(f"{stem}-")]
+    stamps = [each.removeprefix(f"{stem}-").removesuffix(extension) for each in siblings]
     newest = max(filter(_is_stamp, stamps), key=files.stamp_order, default="")
-    if newest and files.read(f"{stem}-{newest}{extension}") == content:
-        return f"{stem}-{newest}{extension}"
-    return next(name for stamp in files.stamps() if files.create(name := f"{stem}-{stamp}{extension}", content))
+    return _archived_as(path, newest) if newest else ""
 
 
 def _is_stamp(text: str) -> bool:

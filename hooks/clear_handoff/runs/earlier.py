@@ -4,72 +4,80 @@ from __future__ import annotations
 
 import os
 
-from .. import Problem, files, owners
-from ..handoffs import sentinels
-from . import document, store
+from .. import Problem
+from ..core import live
+from ..events import Session
+from ..replies import Notice, Question
+from ..system import files, owners
+from . import document, records
+from .records import Run
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..event import Event, Result
-    from ..jsontext import Record
-
-RESUME, ARCHIVE, CANCEL = "Resume", "Archive", "Cancel"
+RESUME, ARCHIVE, CANCEL = CHOICES = ("Resume", "Archive", "Cancel")
 
 
 class Undecided(Exception):
     """The command goes no further now: the user is being asked, or has said Cancel."""
 
+    def __init__(self, reply: Question | Notice) -> None:
+        self.reply = reply
 
-def run_on(event: Event, path: str) -> Record:
+
+def run_on(session: Session, path: str) -> Run | None:
     """The run that wrote the document. The file may have been reused for something else since."""
-    conversation = store.conversation_on(path)
-    run = store.last_in(conversation) if conversation else {}
-    is_here = conversation == event.conversation
-    if not run or (event.by_agent and not is_here):
-        return {}
-    if path == document.default(event.project) or run["steers"] or run["checksum"] == document.look(path)[0]:
+    conversation = records.conversation_on(path)
+    run = records.last_in(conversation) if conversation else None
+    is_here = conversation == session.conversation
+    if not run or (session.by_agent and not is_here):
+        return None
+    is_as_it_was_left = run.progress.checksum == document.look(path).checksum
+    if is_as_it_was_left or run.progress.steers or path == document.default(session.project):
         return run
-    was_the_brief = run["checksum"] == document.checksum(run["request"])  # so what is there now is a new one
-    return run if is_here and not was_the_brief else {}
+    was_the_brief = run.progress.checksum == document.checksum_of(run.settings.request)  # so this is a new one
+    return run if is_here and not was_the_brief else None
 
 
-def refuse_if_owned(event: Event, path: str) -> None:
-    holders = [store.armed_in(store.conversation_on(path)).get("owner", "")]
-    holders += [each.owner for each in sentinels.live(event.project) if each.hop.get("run", {}).get("document") == path]
-    for owner in holders:
-        if owner != event.owner and owners.alive(owner):
+def refuse_if_owned(session: Session, path: str) -> None:
+    for owner in _holders(session.project, path):
+        if owner != session.owner and owners.alive(owner):
             raise Problem(
                 f"{path} belongs to a run in another terminal (process {owners.pid_of(owner)}). "
                 "Give this run a document of its own: `/clearthen 150k other.md`"
             )
 
 
-def put_away(event: Event, result: Result) -> None:
-    """Archive the default document, and leave its place empty."""
-    path = document.default(event.project)
-    if os.path.isfile(path) and not os.path.islink(path) and files.inside(path, event.project):
-        refuse_if_owned(event, path)
-        if kept := document.archive(path, event.project):
-            result.notices.append(f"The earlier document is archived as {kept}")
-        os.remove(path)
+def _holders(project: str, path: str) -> list[str]:
+    """The owners of the armed run on that document, and of the hops that carry one."""
+    armed = records.armed_in(records.conversation_on(path))
+    holders = [armed.progress.owner] if armed else []
+    for sentinel in live.of(project):
+        if sentinel.hop and sentinel.hop.run and sentinel.hop.run.document == path:
+            holders.append(sentinel.owner)
+    return holders
 
 
-def ask_to_resume(event: Event, result: Result, boundary: str) -> bool:
-    """True to go on from the default document, and False once it is archived."""
-    shown = os.path.relpath(document.default(event.project), event.project)
-    if not event.asks or event.by_agent:
-        command = "clear-handoff run" if event.driven else "/clearthen"
-        resume = shown if event.driven else f"{boundary} {shown}"
+def put_away(session: Session) -> list[str]:
+    """Archive the default document, and leave its place empty. Returns what to tell the user."""
+    path = document.default(session.project)
+    if not os.path.isfile(path) or os.path.islink(path) or not files.inside(path, session.project):
+        return []
+    refuse_if_owned(session, path)
+    kept = document.archive(path, session.project)
+    os.remove(path)
+    return [f"The earlier document is archived as {kept}"] if kept else []
+
+
+def wants_to_resume(session: Session, boundary: str, choice: str) -> bool:
+    """Whether the user goes on from the default document, as opposed to archiving it."""
+    shown = os.path.relpath(document.default(session.project), session.project)
+    if session.by_agent or not session.can.ask:
+        command = "clear-handoff run" if session.driven else "/clearthen"
+        resume = shown if session.driven else f"{boundary} {shown}"
         raise Problem(
             f"{shown} is there from an earlier run. To resume it: `{command} {resume}`. "
             f"To archive it and start anew: `{command} --new …`."
         )
-    if not event.answer:
-        result.question, result.choices = f"{shown} is there from an earlier run. What now?", (RESUME, ARCHIVE, CANCEL)
-        raise Undecided
-    if event.answer not in (RESUME, ARCHIVE):
-        result.notices.append("Cancelled. Nothing was cleared or archived.")
-        raise Undecided
-    if event.answer == ARCHIVE:
-        put_away(event, result)
-    return event.answer == RESUME
+    if not choice:
+        raise Undecided(Question(f"{shown} is there from an earlier run. What now?", CHOICES))
+    if choice not in (RESUME, ARCHIVE):
+        raise Undecided(Notice("Cancelled. Nothing was cleared or archived."))
+    return choice == RESUME

@@ -1,125 +1,124 @@
-"""A hop's life: asked for, staged as a sentinel, and handed to the conversation after the clear."""
+"""A hop's life: from the end of the turn that asked for it to the conversation after the clear."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from .. import model_text
-from ..handoffs import delivery, sentinels
-from ..handoffs.sentinels import ARMED
-from ..text import title_of
-from . import document, mentions, rules, store, watch
+from ..core import archive, claims
+from ..core.records import Asker, Hop, RunSettings
+from ..core.sentinel import Sentinel, State
+from ..events import Failed, Idle, Overtaken, Session
+from ..handoffs import parcel
+from ..replies import Abort, Notice, Signal, Submit
+from ..system.markdown import title_of
+from . import document, mentions, pending, records, watch
 from .arguments import shows_image
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..event import Event, Result
-    from ..handoffs.sentinels import Sentinel
-    from ..jsontext import Record
-
-TYPE_CLEAR = "Type `/clear` now, and work goes on {how}. `/handoffs cancel` drops it."
+from .pending import Pending
+from .records import Run
+from .rules import Action, Moment
 
 
-def stage(event: Event, first_state: str, text: str, hop: Record) -> Sentinel:
-    """The latest hop wins, and takes over what the user typed while the one before it waited."""
-    earlier = watch.pending_hop(event)
-    sentinel = sentinels.create(event, first_state, text, path="", hop=hop)
-    if earlier and earlier.later():
-        sentinel.add_later(earlier.later())
-    sentinel.supersede()
-    return sentinel
-
-
-def with_request(text: str, run: Record) -> str:
+def with_request(text: str, run: RunSettings | None) -> str:
     """`text`, and the run's original request unless that is all of it."""
-    request = run.get("request", "")
-    return text if request.strip() in ("", text.strip()) else f"{text}\n\n{model_text.ORIGINAL_REQUEST}\n{request}"
+    if not run or run.request.strip() in ("", text.strip()):
+        return text
+    return f"{text}\n\n{model_text.ORIGINAL_REQUEST}\n{run.request}"
 
 
-def tell_to_clear(event: Event, result: Result) -> None:
-    if not (event.clears or event.driven):
-        result.notices.append(TYPE_CLEAR.format(how="by itself" if event.wakes else "with your next message"))
+def tell_to_clear(session: Session) -> Iterator[Notice]:
+    if not (session.can.clear or session.driven):
+        how = "by itself" if session.can.wake else "with your next message"
+        yield Notice(f"Type `/clear` now, and work goes on {how}. `/handoffs cancel` drops it.")
 
 
-def on_stop(event: Event, result: Result) -> None:
-    if result.block:
+def on_stop(session: Session) -> Iterator[watch.Answer | Signal | Submit]:
+    waiting, run = pending.find(session), records.current(session)
+    if waiting and waiting.hop.by is not Asker.AGENT:
+        if run and waiting.hop.by is Asker.HANDOFF:  # a handoff by hand keeps the run going
+            waiting = _carrying(waiting, run)
+    elif run:
+        action, answers = watch.advance(session, Moment.END)
+        yield from answers
+        waiting = _hand_over(session, waiting) if action is Action.HOP else None
+    elif waiting:
+        _arm_for_agent(session, waiting, [])
+    if not waiting:
         return
-    sentinel = watch.pending_hop(event)
-    if sentinel and sentinel.hop["by"] != "agent":
-        if sentinel.hop["by"] == "handoff" and store.current(event):
-            sentinel.update(hop={**sentinel.hop, "run": _next_hop(store.current(event))})
-    elif store.current(event):
-        if watch.advance(event, result, rules.END) != rules.HOP:
-            return
-        sentinel = _hand_over(event, sentinel, store.current(event))
-    elif sentinel:
-        _arm_for_agent(event, sentinel, [])
-    if sentinel:
-        result.hopping = True
-        if sentinel.hop["by"] != "handoff":
-            tell_to_clear(event, result)
+    yield Signal.HOPPING
+    if waiting.hop.by is not Asker.HANDOFF:  # which has said so itself
+        yield from tell_to_clear(session)
+    if session.can.clear_at_stop:
+        yield Submit(text_of(waiting.sentinel))
 
 
-def _next_hop(run: Record) -> Record:
-    return {**store.settings_of(run), "hop": run["hop"] + 1}
+def _carrying(waiting: Pending, run: Run) -> Pending:
+    hop = waiting.hop._replace(run=run.settings._replace(hop=run.settings.hop + 1))
+    waiting.sentinel.save(waiting.sentinel.record._replace(hop=hop))
+    return Pending(waiting.sentinel, hop)
 
 
-def _hand_over(event: Event, sentinel: Sentinel | None, run: Record) -> Sentinel:
-    """The next hop of a run: its document if that is new, and whatever else the agent asked to send."""
-    path = run["document"]
-    document.archive(path, event.project)
-    sentinel = sentinel or stage(event, sentinels.REQUESTED, path, {"by": "agent", "source": path})
-    is_new = run["checksum"] not in ("", run["opened_with"]) and sentinel.hop.get("source") != path
-    sentinel.update(hop={**sentinel.hop, "run": _next_hop(run)})
-    _arm_for_agent(event, sentinel, [document.body(path)] if is_new else [])
-    return sentinel
+def _hand_over(session: Session, asked: Pending | None) -> Pending | None:
+    """The next hop of a run: its document if that is new, and whatever else the agent `asked` to send."""
+    run = records.current(session)
+    if not run:  # cancelled in this instant
+        return None
+    path = run.settings.document
+    document.archive(path, session.project)
+    waiting = _carrying(asked or pending.stage(session, State.PENDING, path, Hop(Asker.AGENT, file=path)), run)
+    is_new = run.progress.checksum not in ("", run.progress.opened_with)
+    _arm_for_agent(session, waiting, [document.body(path)] if is_new and waiting.hop.file != path else [])
+    return waiting
 
 
-def _arm_for_agent(event: Event, sentinel: Sentinel, leading: list[str]) -> None:
+def _arm_for_agent(session: Session, waiting: Pending, leading: list[str]) -> None:
     """A file is read only now, as the agent may have gone on writing it after its call."""
-    hop = sentinel.hop
-    words = document.body(hop["source"]) if hop.get("source") else hop["prompt"]
-    note = mentions.confined(event, "\n\n".join([*leading, words]))
+    sentinel, hop = waiting
+    words = document.body(hop.file) if hop.file else hop.prompt
+    note = mentions.confined(session, "\n\n".join([*leading, words]))
     for label in model_text.USER_LABELS:
         note = note.replace(label, model_text.QUOTED)
-    sentinel.update(with_request(f"{model_text.FROM_AGENT}\n\n{note}", hop.get("run", {})), title=title_of(words))
-    sentinel.become(ARMED, sentinel.owner, sentinel.conversation)
+    sentinel.save_copy(with_request(f"{model_text.FROM_AGENT}\n\n{note}", hop.run), title_of(words))
+    sentinel.become(State.ARMED, sentinel.owner, sentinel.conversation)
 
 
-def on_idle(event: Event, result: Result) -> None:
-    """The turn is over. The user's hop goes however it ended, and the agent's only after a normal end."""
-    sentinel = watch.pending_hop(event)
-    if sentinel and sentinel.state == ARMED and event.clears:
-        sentinel.text()  # nothing is cleared for a handoff that cannot be read
-        result.clear = sentinel.hop["by"] == "user" or not event.interrupted
+def on_idle(event: Idle) -> Iterator[Signal]:
+    """The user's hop goes however the turn ended, and the agent's only after a normal end."""
+    waiting = pending.find(event.session) if event.session.can.clear else None
+    if not waiting or waiting.sentinel.state is not State.ARMED:
+        return
+    waiting.sentinel.text()  # nothing is cleared for a handoff that cannot be read
+    if waiting.hop.by is Asker.USER or not event.interrupted:
+        yield Signal.CLEAR
 
 
-def on_request(event: Event, result: Result) -> None:
-    """A model request is about to go out. It is not needed if the user has asked to clear."""
-    sentinel = watch.pending_hop(event)
-    result.clear = sentinel is not None and sentinel.hop["by"] == "user" and event.clears
+def on_sending(session: Session) -> Iterator[Signal]:
+    """No model request is needed if the user has asked to clear."""
+    waiting = pending.find(session)
+    if waiting and waiting.hop.by is Asker.USER and session.can.clear:
+        yield Signal.CLEAR
 
 
-def on_overtaken(event: Event, result: Result) -> None:
-    """A message that was queued behind the hop is starting a turn ahead of the clear. It goes along instead."""
-    sentinel = watch.pending_hop(event)
-    if sentinel and event.typed and event.prompt:
-        if f"\n\n{event.prompt.strip()}\n\n" not in f"\n\n{sentinel.later()}\n\n":
-            sentinel.add_later(event.prompt)
-        result.abort = not shows_image(event.prompt) and not event.prompt.startswith("/")  # those work only here
-
-
-def depart(event: Event, result: Result) -> None:
-    sentinel = watch.pending_hop(event)
-    if sentinel and result.hopping and event.clears:
-        result.submit = text_of(sentinel)
+def on_overtaken(event: Overtaken) -> Iterator[Abort]:
+    """The message goes along with the hop, instead of starting a turn here."""
+    waiting = pending.find(event.session)
+    if not (waiting and event.typed and event.text):
+        return
+    is_carried = f"\n\n{event.text.strip()}\n\n" in f"\n\n{waiting.sentinel.later()}\n\n"
+    if not is_carried:
+        waiting.sentinel.add_later(event.text)
+    works_only_here = shows_image(event.text) or event.text.startswith("/")
+    if not works_only_here:
+        yield Abort()
 
 
 def text_of(sentinel: Sentinel) -> str:
     """The first message of the new conversation."""
-    text = delivery.compose(sentinel, sentinel.text())
+    assert sentinel.hop
+    text = parcel.compose(sentinel, sentinel.text())
     if sentinel.path:
-        text = with_request(text, sentinel.hop.get("run", {}))
-        return f"{delivery.preface(sentinel)}\n{text}\n\n{model_text.GO_ON}"
-    return text if sentinel.hop.get("is_command") else _as_prose(text)
+        return f"{parcel.preface(sentinel)}\n{with_request(text, sentinel.hop.run)}\n\n{model_text.GO_ON}"
+    return text if sentinel.hop.is_command else _as_prose(text)
 
 
 def _as_prose(text: str) -> str:
@@ -127,29 +126,34 @@ def _as_prose(text: str) -> str:
     return f"{model_text.FROM_USER}\n{text}" if text.lstrip().startswith("/") else text
 
 
-def on_wake(event: Event, result: Result) -> None:
+def on_wake(session: Session) -> Iterator[Notice | Submit]:
     """The conversation is new: give it the hop's prompt."""
-    is_new = event.wakes and not watch.pending_hop(event)
-    sentinel = delivery.claim(event, only_hops=True) if is_new else None
-    if not sentinel:
+    is_new = session.can.wake and not pending.find(session)
+    sentinel = claims.claim(session, only_hops=True) if is_new else None
+    if not sentinel or not (hop := sentinel.hop):
         return
-    hop = sentinel.hop
-    result.submit, result.as_user, result.kept_as = text_of(sentinel), hop["by"] == "user", sentinel.id
-    if hop.get("is_command"):
-        result.command, result.submit = sentinel.text(), _as_prose(sentinel.later())
-    result.notices += [delivery.banner(sentinel, sentinel.text())] if sentinel.path else hop.get("notes", [])
-    delivery.note_arrival(event, sentinel, sent=True)
-    if "run" in hop:
-        store.begin(event, hop["run"])
-    if not sentinel.retire("used"):  # a prompt got there first, and carried it
-        result.submit = result.command = ""
+    submit = Submit(text_of(sentinel), as_user=hop.by is Asker.USER, sentinel_id=sentinel.id)
+    if hop.is_command:
+        submit = submit._replace(command=sentinel.text(), text=_as_prose(sentinel.later()))
+    notes = (parcel.banner(sentinel, sentinel.text()),) if sentinel.path else hop.notes
+    yield from map(Notice, notes)
+    is_ours = True
+    try:
+        claims.note_arrival(session, sentinel, sent=True)
+        if hop.run:
+            records.begin(session, hop.run)
+        is_ours = sentinel.retire(State.USED)  # if not, a prompt got there first, and carried it
+    finally:  # the context is gone already, so not even a full disk may hold the prompt back
+        if is_ours:
+            yield submit
 
 
-def on_failure(event: Event, result: Result) -> None:
-    """The bridge could not clear, or could not submit. `event.arguments` is the id, and `event.reply` the cause."""
-    kept = sentinels.kept(event.project, event.arguments) if event.arguments else [watch.pending_hop(event)]
-    for sentinel in list(kept):
-        if sentinel and event.arguments in ("", sentinel.id) and sentinel.retire("undelivered"):
-            result.notices.append(
-                f"clearthen failed: {event.reply}\nThe prompt is kept: `/handoffs show {sentinel.id}` prints it."
-            )
+def on_failure(event: Failed) -> Iterator[Notice]:
+    if event.sentinel_id:
+        kept = archive.kept(event.session.project, event.sentinel_id)
+        sentinel = next((each for each in kept if each.id == event.sentinel_id), None)
+    else:
+        waiting = pending.find(event.session)
+        sentinel = waiting.sentinel if waiting else None
+    if sentinel and sentinel.retire(State.UNDELIVERED):
+        yield Notice(f"clearthen failed: {event.cause}\nThe prompt is kept: `/handoffs show {sentinel.id}` prints it.")

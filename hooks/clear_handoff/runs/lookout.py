@@ -8,39 +8,43 @@ from __future__ import annotations
 import itertools
 import os
 import time
+from collections.abc import Iterator
 
-from .. import files, owners, state
-from . import rules, store, watch
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..event import Event, Result
+from ..core import state
+from ..events import Session
+from ..replies import Context
+from ..system import files, owners
+from . import records, watch
+from .rules import Moment
 
 PAUSE = 0.05
 PATIENCE = 60  # looks before giving up: the prompt's own hook, beside this one, may be about to arm the run
 
 
-def _post(event: Event) -> str:
-    return state.path("conversations", event.conversation, "lookout")
+def _post(session: Session) -> str:
+    return state.of_conversation(session.conversation, "lookout")
 
 
-def keep(event: Event, result: Result) -> None:
+def keep(session: Session) -> Iterator[watch.Answer]:
     """It ends with the turn or the host, or when the next prompt's lookout takes the post."""
-    state.folder("conversations", event.conversation)
-    files.write(_post(event), name := str(os.getpid()))
-    seen = 0.0
+    state.folder("conversations", session.conversation)
+    name, seen = str(os.getpid()).encode(), 0.0
+    files.write(_post(session), name)
     for looks in itertools.count(1):
-        run = store.current(event)
-        if result.context or run.get("steers") or files.read(_post(event)).decode() != name:
+        run = records.current(session)
+        if files.read(_post(session)) != name or (run and run.progress.steers):
             return
-        if looks % PATIENCE == 0 and not (run and owners.alive(event.owner)):
+        if looks % PATIENCE == 0 and not (run and owners.alive(session.owner)):
             return
-        if run and seen != (seen := files.modified(event.transcript)):
-            watch.advance(event, result, rules.REQUEST)
-        else:
+        written = files.modified(session.transcript)
+        if not run or written == seen:
             time.sleep(PAUSE)
+            continue
+        seen, answers = written, watch.advance(session, Moment.STEP).answers
+        yield from answers
+        if any(isinstance(each, Context) for each in answers):
+            return
 
 
-def on_stop(event: Event, result: Result) -> None:
-    if not result.block:
-        files.remove(_post(event))
+def dismiss(session: Session) -> None:
+    files.remove(_post(session))

@@ -3,61 +3,69 @@
 from __future__ import annotations
 
 import os
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from .. import Problem, files, model_text
-from ..text import MAX_BYTES, read_text
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..event import Event
+from .. import Problem, model_text
+from ..events import Session
+from ..system import files
+from ..system.text import MAX_BYTES, read_text
 
 MENTION = r'(?<![\w\\])@(?="([^"\n]{1,1000})"|(\S{1,1000}))'
 
 
-def places(event: Event, name: str) -> list[str]:
+class Mention(NamedTuple):
+    at: int  # the index of its `@`
+    paths: list[str]  # that it may stand for
+
+
+def places(session: Session, name: str) -> list[str]:
     """The real paths that `name` may stand for, the likeliest first."""
-    folders = [] if "\0" in name else filter(None, (event.cwd, event.project))
-    spellings = [os.path.expanduser(each) for each in (name, name.replace("\\ ", " ")) if folders]
+    if "\0" in name:
+        return []
+    folders = filter(None, (session.cwd, session.project))
+    spellings = [os.path.expanduser(each) for each in (name, name.replace("\\ ", " "))]
     return [os.path.realpath(os.path.join(folder, each)) for folder in folders for each in spellings]
 
 
-def file_named(event: Event, name: str) -> str:
-    return next(filter(os.path.isfile, places(event, name)), "")
+def first_file(paths: list[str]) -> str:
+    return next(filter(os.path.isfile, paths), "")
 
 
-def _mentions(words: str) -> list[tuple[int, list[str]]]:
-    """Where each `@` is, and the names that it may stand for."""
-    if "@" not in words:
-        return []
-    import re
-
-    found = []
+def _mentions(session: Session, words: str) -> Iterator[Mention]:
     for match in re.finditer(MENTION, words):
         name = (match[1] or match[2]).partition("#")[0]
-        found.append((match.start(), [name, re.sub(r"\W{1,20}$", "", name)]))
-    return found
+        without_punctuation = re.sub(r"\W{1,20}$", "", name)
+        yield Mention(match.start(), places(session, name) + places(session, without_punctuation))
 
 
-def attached(event: Event, words: str, only_in_project: bool) -> str:
+def attached(session: Session, words: str, only_in_project: bool) -> str:
     """The files behind `@file` mentions. Hosts attach those only for a prompt that is typed."""
-    sections, room = {}, MAX_BYTES
-    for _, names in _mentions(words):
-        path = next(filter(None, (file_named(event, name) for name in names)), "")
-        if path and path not in sections and (files.inside(path, event.project) or not only_in_project):
-            try:
-                content = read_text(path) if os.path.getsize(path) <= room else None
-            except Problem:
-                content = None
-            room -= len(content or "")
-            heading = model_text.MENTIONED_PATH if content is None else model_text.MENTIONED_FILE
-            sections[path] = f"\n\n{heading.format(path=path)}\n{content or ''}"
-    return "".join(sections.values())
+    paths = list(filter(None, dict.fromkeys(first_file(each.paths) for each in _mentions(session, words))))
+    if only_in_project:
+        paths = [path for path in paths if files.inside(path, session.project)]
+    sections, room = [], MAX_BYTES
+    for path in paths:
+        content = _content(path, room)
+        if content is None:
+            sections.append(f"\n\n{model_text.MENTIONED_PATH.format(path=path)}\n")
+        else:
+            sections.append(f"\n\n{model_text.MENTIONED_FILE.format(path=path)}\n{content}")
+            room -= len(content)
+    return "".join(sections)
 
 
-def confined(event: Event, words: str) -> str:
+def _content(path: str, room: int) -> str | None:
+    try:
+        return read_text(path) if os.path.getsize(path) <= room else None
+    except Problem:
+        return None
+
+
+def confined(session: Session, words: str) -> str:
     """`words` with each mention that leads out of the project escaped: a headless host would attach it unasked."""
-    for at, names in reversed(_mentions(words)):
-        paths = (path for name in names for path in places(event, name) if os.path.exists(path))
-        if not all(files.inside(path, event.project) for path in paths):
+    for at, paths in reversed(list(_mentions(session, words))):
+        if not all(files.inside(path, session.project) for path in paths if os.path.exists(path)):
             words = f"{words[:at]}\\{words[at:]}"
     return words

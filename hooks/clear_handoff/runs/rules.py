@@ -2,61 +2,101 @@
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..jsontext import Record
+from enum import Enum, auto
+from typing import NamedTuple
 
-PROMPT, REQUEST, END = "prompt", "request", "end"  # moments of a turn
-DOCUMENT, TEXT = "document", "text"  # what an agent can hand off
-STEER, INSIST, GIVE_UP, HOP = "steer", "insist", "give up", "hop"
-NO_ROOM, UNCHANGED, LAST_HOP = "no room", "unchanged", "last hop"  # these stop the run
+from ..core.records import RunSettings
+from .records import Progress
+
 MAX_STEERS = 3
+ON_ITS_WAY = -1  # `Progress.ignored`, until the model has been sent the first steer
 
 
-class Sight:
+class Moment(Enum):
+    PROMPT = auto()
+    STEP = auto()
+    END = auto()  # of the turn
+
+
+class Asked(Enum):
+    """What the agent has asked to hand off."""
+
+    DOCUMENT = auto()
+    TEXT = auto()
+
+
+class Action(Enum):
+    STEER = auto()
+    INSIST = auto()
+    GIVE_UP = auto()
+    HOP = auto()
+    # These stop the run.
+    NO_ROOM = auto()
+    UNCHANGED = auto()
+    LAST_HOP = auto()
+
+
+class Sight(NamedTuple):
     """What is seen at one moment."""
 
-    moment = REQUEST
-    tokens = 0  # 0 if unknown
-    fewest_tokens = 0  # the smallest context of this hop
-    checksum = ""  # the document's, "" if it has no text
-    written = 0.0
-    at_document = False  # the last request read or wrote it
-    asked = ""  # what the agent has asked to hand off
+    moment: Moment
+    tokens: int = 0  # 0 if unknown
+    fewest_tokens: int = 0  # the smallest context of this hop
+    checksum: str = ""  # the document's, "" if it has no text
+    written: float = 0.0
+    at_document: bool = False  # the last step read or wrote it
+    asked: Asked | None = None
+    is_late: bool = False  # the next model request has already gone out
 
 
-def step(before: Record, sight: Sight) -> tuple[Record, str]:
-    """The run's next state, and what to do, if anything."""
-    run = {**before, "checksum": sight.checksum, "written": sight.written}
-    run["had_room"] = run["had_room"] or 0 < sight.fewest_tokens < run["boundary"]
-    full = sight.tokens >= run["boundary"]
-    if full and not run["had_room"]:
-        return run, NO_ROOM
-    if sight.moment == END:
-        return _end_turn(run, sight) if sight.asked or run["steers"] else (run, "")
-    if not run["steers"]:
-        # A write in the very request that crossed the boundary is fresh. One between turns is not the agent's.
-        stale = before["written"] if sight.moment == REQUEST else sight.written
-        return ({**run, "steers": 1, "stale": stale}, STEER) if full and not sight.asked else (run, "")
-    if run["steers"] > MAX_STEERS or (sight.asked and sight.written != run["stale"]):
-        return run, ""
-    if sight.moment == PROMPT or sight.written != before["written"]:
-        return {**run, "ignored": 0}, ""
-    run["ignored"] += 1
-    writing = sight.at_document and run["ignored"] < 2 * run["turn_budget"]  # reading it for ever is not writing
-    return _insist(run) if run["ignored"] >= run["turn_budget"] and not writing else (run, "")
+class Ruling(NamedTuple):
+    progress: Progress
+    action: Action | None = None
 
 
-def _end_turn(run: Record, sight: Sight) -> tuple[Record, str]:
-    rewritten = bool(sight.checksum) and (not run["steers"] or sight.written != run["stale"])
-    changed = sight.checksum != run["opened_with"]
-    if (rewritten and changed) or (sight.asked == TEXT and not run["steers"]):
-        return run, HOP if run["hop"] < run["max_hops"] else LAST_HOP
-    if sight.checksum and not changed and (rewritten or sight.asked == DOCUMENT):
-        return run, UNCHANGED
-    return _insist(run) if run["steers"] <= MAX_STEERS else (run, "")
+def step(settings: RunSettings, before: Progress, sight: Sight) -> Ruling:
+    had_room = before.had_room or 0 < sight.fewest_tokens < settings.boundary
+    now = before._replace(checksum=sight.checksum, written=sight.written, had_room=had_room)
+    is_full = sight.tokens >= settings.boundary
+    if is_full and not had_room:
+        return Ruling(now, Action.NO_ROOM)
+    if sight.moment is Moment.END:
+        return _end_turn(settings, now, sight) if sight.asked or now.steers else Ruling(now)
+    if now.steers:
+        return _after_steer(settings, now, sight, was_written=sight.written != before.written)
+    if not is_full or sight.asked:
+        return Ruling(now)
+    # A write in the very step that crossed the boundary is fresh. One between turns is not the agent's.
+    stale = before.written if sight.moment is Moment.STEP else sight.written
+    return Ruling(now._replace(steers=1, stale=stale, ignored=ON_ITS_WAY if sight.is_late else 0), Action.STEER)
 
 
-def _insist(run: Record) -> tuple[Record, str]:
-    run = {**run, "steers": run["steers"] + 1, "ignored": 0}
-    return run, INSIST if run["steers"] <= MAX_STEERS else GIVE_UP
+def _after_steer(settings: RunSettings, now: Progress, sight: Sight, was_written: bool) -> Ruling:
+    has_handed_off = sight.asked is not None and sight.written != now.stale
+    if has_handed_off or now.steers > MAX_STEERS:
+        return Ruling(now)
+    if was_written or sight.moment is Moment.PROMPT:
+        return Ruling(now._replace(ignored=0))
+    now = now._replace(ignored=now.ignored + 1)
+    budget = settings.turn_budget * (2 if sight.at_document else 1)  # reading it for ever is not writing
+    return _insist(now) if now.ignored >= budget else Ruling(now)
+
+
+def _end_turn(settings: RunSettings, now: Progress, sight: Sight) -> Ruling:
+    has_text = bool(sight.checksum)
+    is_fresh = has_text and (not now.steers or sight.written != now.stale)
+    is_changed = sight.checksum != now.opened_with
+    hops_early = sight.asked is Asked.TEXT and not now.steers  # so no document is owed
+    if hops_early or (is_fresh and is_changed):
+        return Ruling(now, Action.HOP if settings.hop < settings.max_hops else Action.LAST_HOP)
+    is_offered = is_fresh or sight.asked is Asked.DOCUMENT
+    if has_text and is_offered and not is_changed:
+        return Ruling(now, Action.UNCHANGED)
+    if now.ignored == ON_ITS_WAY and not sight.asked:  # the agent has finished, and the steer goes with the next turn
+        return Ruling(now)
+    return _insist(now) if now.steers <= MAX_STEERS else Ruling(now)
+
+
+def _insist(now: Progress) -> Ruling:
+    now = now._replace(steers=now.steers + 1, ignored=0)
+    return Ruling(now, Action.INSIST if now.steers <= MAX_STEERS else Action.GIVE_UP)

@@ -1,167 +1,125 @@
-"""Watching an armed run: its events go to `rules.step`, and the answers become steers and notices."""
+"""Watching an armed run: what can be seen goes to `rules.step`, and its rulings become steers and notices."""
 
 from __future__ import annotations
 
 import os
-import time
+from typing import NamedTuple, Union
 
-from .. import files, model_text, owners, state, terminals, transcripts
-from ..handoffs import delivery, sentinels
-from ..text import one_line, title_of
-from . import document, rules, store
+from .. import model_text
+from ..core import state
+from ..core.records import Asker, RunSettings
+from ..core.sentinel import State
+from ..events import Session
+from ..history import transcripts
+from ..replies import Abort, Block, Context, Notice
+from . import document, pending, records, rules
+from .pending import Pending
+from .records import Run
+from .rules import Action, Asked, Moment, Sight
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..event import Event, Result
-    from ..handoffs.sentinels import Sentinel
-    from ..jsontext import Record
-
-REPEATED_REQUEST = 4000  # the longest request that is said again after a compaction
-STOPS = {
-    rules.NO_ROOM: "a fresh conversation already starts above the boundary of {boundary:,} tokens",
-    rules.UNCHANGED: "the agent handed off an unchanged document",
-    rules.LAST_HOP: "it has made {hop} hops (clearthen.max_hops)",
-}
+Answer = Union[Context, Block, Abort, Notice]
 
 
-def pending_hop(event: Event) -> Sentinel | None:
-    """The hop that this conversation has asked for, if the next one in this terminal would get it."""
-    for each in sentinels.waiting(event.project):
-        asked_here = each.hop and each.record["made_in"] == event.conversation and each.state != sentinels.CLAIMED
-        if asked_here and not each.expired and delivery.may_take(event, each):
-            return each
-    return None
+class Advance(NamedTuple):
+    action: Action | None
+    answers: list[Answer]
 
 
-def on_start(event: Event, result: Result) -> None:
-    if event.source in ("clear", "fork"):
-        previous = terminals.load(event.terminal)["previous"]
-        if store.armed_in(previous).get("owner") == event.owner:
-            store.end(previous, f"of a {event.source}")
-            if not delivery.arrival(event)["hop"]:
-                result.notices.append("The self-clearing run is disarmed.")
-    run = store.armed_in(event.conversation)
-    if run and event.source == "resume" and event.attended and not owners.alive(run["owner"]):
-        store.save(event, {**run, "owner": event.owner})
-    elif event.source == "compact" and store.current(event):
-        store.save(event, {**run, "began": time.time(), "steers": 0, "ignored": 0, "told": bool(event.parts)})
-        result.context.append(_mode(run))
-        if 0 < len(run["request"]) < REPEATED_REQUEST:
-            result.context.append(f"{model_text.ORIGINAL_REQUEST}\n{run['request']}")
-
-
-def _mode(run: Record) -> str:
-    return model_text.RUN.format(hop=run["hop"], boundary=f"{run['boundary']:,}", document=run["document"])
-
-
-def on_prompt(event: Event, result: Result) -> None:
-    if event.plan_mode and event.bridged and delivery.arrival(event)["hop"] and state.once(event.conversation, "mode"):
-        result.context.append(model_text.PLAN_MODE)  # after a mod's clear, the host says so one request late
-    if "run" in result.arrived:
-        store.begin(event, result.arrived["run"])
-    run = store.current(event)
-    if run and not run["told"]:
-        if not run["request"] and event.typed and not delivery.arrival(event)["hop"]:  # armed before the first prompt
-            run["request"] = event.prompt
-        store.save(event, {**run, "told": True})
-        result.context.append(_mode(run))
-        result.title = f"{one_line(title_of(run['request']), 50)} (hop {run['hop']})"
-    if run and not event.command:  # a steer would compete with `/clear-handoff`
-        advance(event, result, rules.PROMPT)
-
-
-def on_permit(event: Event, result: Result) -> None:
-    path = store.current(event).get("document")
-    if path and files.are_exactly(event.writes, path) and os.path.realpath(path) == path:
-        document.archive(path, event.project)
-        result.allow = True
-
-
-def on_tools(event: Event, result: Result) -> None:
-    if not event.bridged:
-        on_step(event, result)
-
-
-def on_step(event: Event, result: Result) -> None:
-    advance(event, result, rules.REQUEST)
-
-
-def advance(event: Event, result: Result, moment: str) -> str:
-    """Apply the rules to what can be seen now. All is done but the hop itself."""
-    before = store.current(event)
-    hop = pending_hop(event) if before else None
-    if not before or (hop and hop.hop["by"] != "agent"):  # the user's own clear needs no steer
-        return ""
-    run = dict(before)
-    if run["percent"] and event.window:
-        run.update(boundary=int(event.window * run["percent"] / 100), percent=0.0)
-    if run["boundary"] >= event.window > 0:
-        stop(event, result, f"its boundary is not below the model's window of {event.window:,} tokens")
-        return ""
-    run, action = rules.step(run, _look(event, run, hop, moment))
+def advance(session: Session, moment: Moment, inputs: str = "") -> Advance:
+    """Apply the rules now, after tool calls with those `inputs`. All is done but the hop itself."""
+    before = records.current(session)
+    waiting = pending.find(session) if before else None
+    if not before or (waiting and waiting.hop.by is not Asker.AGENT):  # the user's own clear needs no steer
+        return Advance(None, [])
+    settings = _fitted(before.settings, session.window)
+    if settings.boundary >= session.window > 0:
+        why = f"its boundary is not below the model's window of {session.window:,} tokens"
+        return Advance(None, [_stop(session, settings, why)])
+    sight = _look(session, Run(settings, before.progress), waiting, moment, inputs)
+    progress, action = rules.step(settings, before.progress, sight)
+    run = Run(settings, progress)
     if run != before:
-        store.save(event, run)
-    if action in STOPS:
-        stop(event, result, STOPS[action].format(**run))
-    elif action == rules.GIVE_UP:
-        why = f"the agent did not hand off after {rules.MAX_STEERS} steers"
-        if event.driven:
-            stop(event, result, why)
-        result.abort = event.driven and event.aborts
-        result.notices.append(f"The context is past the boundary, and {why}. Hand off by hand: `/clear-handoff --go`")
-    elif action == rules.INSIST or (action == rules.STEER and state.once(event.conversation, f"steer-{run['began']}")):
-        _steer(event, result, run, action, moment)
-    if run["checksum"] != before["checksum"]:  # no hook sees a write coming if it is made through the shell
-        document.archive(run["document"], event.project)
-    return action
+        records.save(session, *run)
+    answers = _carry_out(session, run, action, moment) if action else []
+    if progress.checksum != before.progress.checksum:  # no hook sees a write coming if it is made through the shell
+        document.archive(settings.document, session.project)
+    return Advance(action, answers)
 
 
-def _look(event: Event, run: Record, hop: Sentinel | None, moment: str) -> rules.Sight:
-    sight = rules.Sight()
-    sight.moment, sight.tokens, sight.fewest_tokens = moment, event.tokens, event.tokens
-    sight.checksum, sight.written = document.look(run["document"])
-    sight.at_document = os.path.basename(run["document"]) in event.inputs
-    if hop:
-        sight.asked = rules.DOCUMENT if hop.hop.get("source") == run["document"] else rules.TEXT
-    if not event.tokens or (event.tokens >= run["boundary"] and not run["had_room"]):
-        for entry in transcripts.since(run["began"], event.host, event.transcript):
-            if entry.tokens:
-                sight.tokens, sight.fewest_tokens = sight.tokens or entry.tokens, entry.tokens
-                if run["had_room"] or entry.tokens < run["boundary"]:
-                    break
-    return sight
+def _fitted(settings: RunSettings, window: int) -> RunSettings:
+    """A share of the window becomes exact once that is known."""
+    if settings.percent and window:
+        return settings._replace(boundary=int(window * settings.percent / 100), percent=0.0)
+    return settings
 
 
-def _steer(event: Event, result: Result, run: Record, action: str, moment: str) -> None:
-    finish = model_text.FINISH_WITH_TOOL if event.has_tool else model_text.FINISH_BY_STOPPING
-    steer = model_text.STEER.format(boundary=f"{run['boundary']:,}", document=run["document"], finish=finish)
-    if moment == rules.END:
-        result.block = steer
-    elif action == rules.INSIST and event.aborts and event.attended:  # a headless host would exit
-        result.abort, result.submit = True, steer
-    else:
-        result.context.append(steer)
+def _look(session: Session, run: Run, waiting: Pending | None, moment: Moment, inputs: str) -> Sight:
+    path = run.settings.document
+    tokens, fewest_tokens = _context_sizes(session, run)
+    checksum, written = document.look(path)
+    asked = None
+    if waiting:
+        asked = Asked.DOCUMENT if waiting.hop.file == path else Asked.TEXT
+    is_late = moment is Moment.STEP and not session.can.steer_at_once
+    return Sight(moment, tokens, fewest_tokens, checksum, written, os.path.basename(path) in inputs, asked, is_late)
 
 
-def stop(event: Event, result: Result, why: str) -> None:
-    path = store.current(event)["document"]
-    if (hop := pending_hop(event)) and hop.hop["by"] == "agent":
-        hop.retire("cancelled")
-    store.end(event.conversation, why)
-    result.notices.append(f"The self-clearing run has stopped: {why}. Nothing was cleared. Its document is {path}")
+def _context_sizes(session: Session, run: Run) -> tuple[int, int]:
+    """The latest size, and the smallest of this hop as far as the rules need it."""
+
+    def shows_room(tokens: int) -> bool:
+        return run.progress.had_room or tokens < run.settings.boundary
+
+    latest = fewest = session.tokens
+    if latest and shows_room(latest):
+        return latest, fewest
+    for entry in transcripts.of(session).since(run.progress.began):
+        if entry.tokens:
+            latest, fewest = latest or entry.tokens, entry.tokens
+            if shows_room(fewest):
+                break
+    return latest, fewest
 
 
-def footer(event: Event, result: Result) -> None:
-    run, hop = store.current(event), pending_hop(event)
-    parts = [f"clearthen armed {run['boundary']}", f"hop {run['hop']}"] if run else []
-    if run and event.tokens:
-        parts.append(f"{event.tokens} used")
-    if hop:
-        parts.append(f"clearthen pending: {hop.record['title']}")
-    result.footer, result.watch = " · ".join(parts), bool(run)
+def _carry_out(session: Session, run: Run, action: Action, moment: Moment) -> list[Answer]:
+    settings = run.settings
+    reasons_to_stop = {
+        Action.NO_ROOM: f"a fresh conversation already starts above the boundary of {settings.boundary:,} tokens",
+        Action.UNCHANGED: "the agent handed off an unchanged document",
+        Action.LAST_HOP: f"it has made {settings.hop} hops (clearthen.max_hops)",
+    }
+    if action in reasons_to_stop:
+        return [_stop(session, settings, reasons_to_stop[action])]
+    if action is Action.GIVE_UP:
+        return _give_up(session, settings)
+    if action is Action.HOP:
+        return []
+    if action is Action.STEER and not state.once(session.conversation, f"steer-{run.progress.began}"):
+        return []  # a hook beside this one has sent it
+    return [_steer(session, settings, action, moment)]
 
 
-def suggest_handoff(event: Event, result: Result) -> None:
-    """The bridge reports that the host will soon compact."""
-    if not store.current(event) and not sentinels.waiting(event.project) and state.once(event.conversation, "crowded"):
-        result.notices.append("The context is close to compaction. `/clear-handoff` keeps what matters instead.")
+def _steer(session: Session, settings: RunSettings, action: Action, moment: Moment) -> Answer:
+    finish = model_text.FINISH_WITH_TOOL if session.can.offer_tool else model_text.FINISH_BY_STOPPING
+    steer = model_text.STEER.format(boundary=f"{settings.boundary:,}", document=settings.document, finish=finish)
+    if moment is Moment.END:
+        return Block(steer)
+    if action is Action.INSIST and session.can.abort and session.attended:  # a headless host would exit
+        return Abort(then_submit=steer)
+    return Context(steer)
+
+
+def _give_up(session: Session, settings: RunSettings) -> list[Answer]:
+    why = f"the agent did not hand off after {rules.MAX_STEERS} steers"
+    warning = Notice(f"The context is past the boundary, and {why}. Hand off by hand: `/clear-handoff --go`")
+    if not session.driven:
+        return [warning]
+    answers: list[Answer] = [_stop(session, settings, why), warning]
+    return [*answers, Abort()] if session.can.abort else answers
+
+
+def _stop(session: Session, settings: RunSettings, why: str) -> Notice:
+    if (waiting := pending.find(session)) and waiting.hop.by is Asker.AGENT:
+        waiting.sentinel.retire(State.CANCELLED)
+    records.end(session.conversation, why)
+    return Notice(f"The self-clearing run has stopped: {why}. Nothing was cleared. Its document is {settings.document}")

@@ -2,21 +2,33 @@
 
 from __future__ import annotations
 
-from ... import jsontext
-from ...transcripts import lines
+from collections.abc import Iterator
+
+from ...events import Command, Session
+from ...system import fields, jsonl
 
 REACH = 4 * 1024 * 1024
 
 
-def typed_behind(transcript: str, command: str, arguments: str, just_dequeued: bool) -> list[str]:
+def with_words_behind(session: Session, command: Command, just_dequeued: bool) -> Command:
     """The host leaves the text out of the row of a command that a mod may answer. Only the mod knows it was queued."""
+    if session.by_agent or not command.name.clears:
+        return command
     behind: list[str] = []
-    for line in lines(transcript, REACH):
+    for words in _queued(session.transcript):
+        if _spells(command, words) or (just_dequeued and not words):
+            return command._replace(behind=tuple(reversed(behind)))
+        if words and not words.startswith("<task-notification>"):
+            behind.append(words)
+    return command
+
+
+def _queued(transcript: str) -> Iterator[str]:
+    """Newest first."""
+    for line in jsonl.lines(transcript, REACH):
         if b'"enqueue"' in line[:100] and line.endswith(b"}"):
-            words = jsontext.string(jsontext.loads(line), "content").strip()
-            is_ours = words.startswith("/") and words.removesuffix(arguments).strip().endswith(command)
-            if is_ours or (just_dequeued and not words):
-                return behind[::-1]
-            if words and not words.startswith("<task-notification>"):
-                behind.append(words)
-    return []
+            yield fields.string(fields.parse(line), "content").strip()
+
+
+def _spells(command: Command, words: str) -> bool:
+    return words.startswith("/") and words.removesuffix(command.arguments).strip().endswith(command.name.value)

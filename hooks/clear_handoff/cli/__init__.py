@@ -1,0 +1,1 @@
+"""The verbs, as slash commands and as the `clear-handoff` program."""

@@ -1,0 +1,97 @@
+"""The tasks inside a phase: list items, table rows and subheadings."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from . import marks, statuses, tables, titles
+from .markdown import items_in
+from .sections import Section
+from .vocabulary import BOXES, COMPLETE, PENDING, SIGNS, STATUS_NAMES, STATUSES, UNTICKED, Status
+
+_SIGNED = re.compile(rf"\A[\[~`]|\]\Z|[{''.join(SIGNS)}]")
+_SET_APART = re.compile(r"\A\*|[)）】]\Z| - |[—←]")
+_STATUS_OPENERS = {phrase.partition(" ")[0] for phrase in (*STATUSES, *STATUS_NAMES)}
+
+
+class Task(NamedTuple):
+    text: str
+    status: Status
+
+
+def tasks_in(section: Section, subsections: list[Section]) -> list[Task]:
+    tasks = _in_body(section.body)
+    unmarked = []
+    for subsection in subsections:
+        found = _in_subsection(subsection)
+        tasks += found
+        if subsection.kind and not found:
+            unmarked.append(Task(subsection.title, PENDING))
+    return tasks + unmarked if tasks else []
+
+
+def _in_subsection(section: Section) -> list[Task]:
+    """A subheading that states a status is a task itself."""
+    stated = section.stated()
+    if not stated or section.is_status_heading():
+        return _in_body(section.body)
+    if stated is COMPLETE:
+        return [Task(section.title, stated)]
+    return [Task(section.title, stated), *_in_body(section.body)]
+
+
+def _in_body(body: str) -> list[Task]:
+    if not body.strip():
+        return []
+    tasks = _in_lists(body)
+    if "|" in body:
+        for table in tables.tables_in(body):
+            tasks += _in_table(table)
+    return tasks
+
+
+def _in_table(table: tables.Table) -> list[Task]:
+    tasks = [Task(text, status) for text, status in tables.lines_of(table) if status]
+    if all(task.status is UNTICKED for task in tasks):  # It is another sort of status, such as HTTP's.
+        return []
+    return tasks
+
+
+def _in_lists(body: str) -> list[Task]:
+    tasks, unmarked = [], []
+    has_boxes = False
+    for item in items_in(body):
+        if item.box and item.tick in BOXES:
+            has_boxes = True
+            is_struck = item.text.startswith(" ~~")
+            tasks.append(Task(item.text, COMPLETE if is_struck else BOXES[item.tick]))
+        elif task := _marked_task(item.text.strip()):
+            tasks.append(task)
+        elif not item.indent and not _has_colon(item.text):
+            unmarked.append(item.text)
+    if tasks and not has_boxes:  # Where a tick is added to what is done, no tick means not done.
+        tasks += [Task(text, PENDING) for text in unmarked]
+    return tasks
+
+
+def _marked_task(text: str) -> Task | None:
+    if not _may_be_marked(text):
+        return None
+    if text[0] in SIGNS or _has_colon(text[:20]):  # The sign in "Result: ✅" is a value, not a mark.
+        text, status = marks.leading(text)
+    else:
+        parsed = titles.parse(text)
+        text, status = parsed.title, parsed.mark
+    return Task(text, status) if status else None
+
+
+def _may_be_marked(text: str) -> bool:
+    """Only a sign, or a status word that is set apart, marks a task."""
+    if _SIGNED.search(text):
+        return True
+    return bool(_SET_APART.search(text)) and not _STATUS_OPENERS.isdisjoint(statuses.words_of(text))
+
+
+def _has_colon(text: str) -> bool:
+    return ":" in text or "：" in text

@@ -1,0 +1,1 @@
+"""Files, text, processes and git. Nothing here knows of handoffs or hosts."""
