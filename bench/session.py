@@ -8,9 +8,8 @@ import statistics
 import time
 from typing import NamedTuple
 
-from scripts import hand_off, settle
-
 from lab import WITH_MODS, WITHOUT_MODS, Lab, say
+from scripts import hand_off, settle
 
 PROMPTS, CALLS = 10, 6
 NAME = "clear-handoff@clear-handoff"

@@ -198,3 +198,14 @@ def test_prune_clears_old_bookkeeping_but_not_a_running_terminals(world, termina
         world.program("prune")
     assert not leftover.exists()
     assert list(world.state.glob(f"terminals/{terminal.process.pid}-*"))
+
+
+@pytest.mark.parametrize("words", ["--help", "plan --help", "frobnicate"])
+def test_help_has_no_colours_to_garble(world, words):
+    done = world.program(*words.split(), env={**world.env, "FORCE_COLOR": "1"})
+    assert "usage: clear-handoff" in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("words", ["--version", "--v"])
+def test_the_version_is_an_answer_like_any_other(terminal, words):
+    assert terminal.prompt(f"/handoffs {words}").blocked == f"clear-handoff {__version__}"

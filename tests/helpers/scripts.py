@@ -1,6 +1,7 @@
 """Scripted agents, and the steps that a user repeats."""
 
 import re
+import signal
 import subprocess
 import sys
 import time
@@ -10,6 +11,7 @@ from lab import call, say
 TOOL = "mcp__clear-handoff__clearthen"
 DOCUMENT = "docs/clearthen-handoff.md"
 STEER = "has reached this run's boundary"
+THINKING = 0.6  # seconds: the mod looks at a step while the next request is out, and no real model answers at once
 
 
 def replies(lab, *queue):
@@ -32,6 +34,10 @@ def writes_handoff(lab, text):
 
 def clearthen(prompt, **options):
     return call(TOOL, {"prompt": prompt}, **options)
+
+
+def command(lab, line):
+    return f"$clear-handoff:{line}" if lab.host.name == "codex" else f"/{line}"
 
 
 def ask(terminal, line):
@@ -104,6 +110,7 @@ def program(lab, plugin, *arguments, **options):
     """Start the `clear-handoff` program as a user who installed it with pip."""
     command = [sys.executable, f"{plugin}/hooks/program.py", *arguments]
     streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    options.update(preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))  # a background job ignores it
     return subprocess.Popen(command, cwd=lab.project, env=lab.env, text=True, **streams, **options)
 
 

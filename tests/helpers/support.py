@@ -1,6 +1,10 @@
 """Small things that many tests need."""
 
 import subprocess
+import sys
+from pathlib import Path
+
+WHEELS = Path(sys.prefix, "wheels")  # fetched by tests/run
 
 
 def git(folder, *arguments):

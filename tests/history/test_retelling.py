@@ -63,7 +63,11 @@ def test_a_long_message_keeps_both_ends(middle):
 
 
 def test_the_users_words_and_the_newest_are_first_in_line(tmp_path):
-    entries = [Entry(role, "", f"{role.value.lower()}-{age} " + "x" * 200) for age in range(12) for role in (Role.AGENT, Role.USER)]
+    entries = [
+        Entry(role, "", f"{role.value.lower()}-{age} " + "x" * 200)
+        for age in range(12)
+        for role in (Role.AGENT, Role.USER)
+    ]
     story = retelling.retell(str(tmp_path), entries, 3800)
     assert len(story) <= 3800
     assert all(f"user-{age} " in story for age in range(12))

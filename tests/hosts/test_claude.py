@@ -45,7 +45,9 @@ def test_missing_unknown_and_retyped_fields_are_no_fault(kind, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "payload", [b"", b"[]", b'{"a": tru', b'{"a": "\\x"}', b"\xff", b'{"session_id": "a"}x', b'{"a":' * 10**5, b"{}"], ids=len
+    "payload",
+    [b"", b"[]", b'{"a": tru', b'{"a": "\\x"}', b"\xff", b'{"session_id": "a"}x', b'{"a":' * 10**5, b"{}"],
+    ids=len,
 )
 def test_a_payload_that_makes_no_sense_is_one_line_and_a_trace(world, payload):
     command = ["sh", ROOT / "hooks/launch.sh", "start", "claude"]

@@ -322,3 +322,8 @@ def test_a_generated_plan_reads_back(form, label, phases):
     plan = reader.read(f"# Plan\n\n{opening}{body}\n## Notes\n- [ ] Phase 99 maybe\n")
     assert [LETTERS[phase.status] for phase in plan.phases] == [status for _, status in phases]
     assert all(phase.title.endswith(name) for phase, (name, _) in zip(plan.phases, phases))
+
+
+def test_the_boxes_of_every_mention_of_a_phase_count():
+    assert statuses("## Phase 1: A\n## Phase 1: B\n- [x] a") == "c"
+    assert statuses("## Phase 1: A ✅\n## Phase 1: B\n- [x] a\n## Phase 1: B again\n- [ ] b") == "ci"

@@ -6,14 +6,13 @@ import subprocess
 import sys
 import venv
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 
 from clear_handoff.plugin import libraries
 from harness import ROOT
+from support import WHEELS
 
-WHEELS = Path(os.environ.get("CLEAR_HANDOFF_WHEELS") or ROOT / ".venv/wheels").resolve()
 UV = shutil.which("uv", path=os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]]))
 NEED = """
 import sys
@@ -26,9 +25,7 @@ try:
 except Problem as problem:
     sys.exit(str(problem))
 """
-with_wheels = pytest.mark.skipif(
-    not any(WHEELS.glob("*.whl")), reason=f"pip download -r hooks/clear_handoff/plugin/requirements.txt -d {WHEELS}"
-)
+with_wheels = pytest.mark.skipif(not any(WHEELS.glob("*.whl")), reason="tests/run fetches the wheels")
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from clear_handoff.hosts.claude.hooks import START_HOOKS
 from clear_handoff.hosts.protocols import Kind
 from clear_handoff.plugin import layout
 from harness import ROOT
-from support import git
+from support import WHEELS, git
 
 
 def manifest(name):
@@ -66,7 +66,7 @@ def test_pip_gives_a_working_program_that_holds_the_whole_plugin(tmp_path, sourc
         wanted = f"git+{checkout.as_uri()}"
     venv.create(tmp_path / "venv", with_pip=True)
     programs = tmp_path / "venv/bin"
-    offline = {**os.environ, "PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(ROOT / ".venv/wheels")}
+    offline = {**os.environ, "PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(WHEELS)}
     subprocess.run([programs / "pip", "install", "--quiet", wanted], check=True, env=offline)
 
     done = subprocess.run([programs / "clear-handoff", "doctor"], cwd=tmp_path, capture_output=True, text=True)

@@ -4,9 +4,9 @@ import sys
 from contextlib import ExitStack
 
 import pytest
-from scripts import finished, leave, program
 
 from lab import WITH_MODS, WITHOUT_MODS, Lab, isolate, say
+from scripts import finished, leave, program
 
 
 @pytest.fixture

@@ -3,10 +3,11 @@ import os
 import signal
 import stat
 
-from scripts import ask, clear, hand_off, leave, opening, replies, settle, writes_handoff
+import pytest
 
 from clear_handoff.plugin import layout
 from lab import WITH_MODS, call, say
+from scripts import ask, clear, hand_off, leave, opening, replies, settle, writes_handoff
 from support import git, handoff_of, repository
 
 
@@ -41,6 +42,25 @@ def test_round_trip_in_a_terminal(claude, version, tmp_path):
 
     clear(terminal)
     assert "LAST-LINE" not in ask(terminal, "something else").text
+
+
+@pytest.mark.parametrize("how", ["clear", "new start", "headless"])
+def test_the_mod_carries_it_in_one_piece(claude, how):
+    lab, text = claude(), handoff_of(60_000) + "x" * 20_000
+    if how == "headless":
+        replies(lab, writes_handoff(lab, text))
+        lab.ask("/clear-handoff")
+        lab.ask("go on")
+    else:
+        hand_off(terminal := lab.terminal(), text)
+        if how == "clear":
+            clear(terminal)
+        else:
+            leave(terminal)
+            terminal = lab.terminal()
+        ask(terminal, "go on")
+        assert terminal.screen.count('Handoff loaded: "Invoice export"') == 1
+    assert lab.requests[-1].text.count(text) == lab.requests[-1].text.count("LAST-LINE") == 1
 
 
 def test_round_trip_headless(claude, version):

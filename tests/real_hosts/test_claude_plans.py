@@ -2,9 +2,8 @@ import os
 import re
 import signal
 
-from scripts import DOCUMENT, STEER, ask, clear, hand_off, hop_of, opening, replies, settle
-
 from lab import say
+from scripts import DOCUMENT, STEER, THINKING, ask, clear, hand_off, hop_of, opening, replies, settle
 from support import git, handoff_of, plan_at, repository
 
 
@@ -103,11 +102,11 @@ def test_a_gated_plan_is_finished_across_three_self_clears_and_a_kill(claude):
             return say("slow", delay=20)
         if done == 5 or "The user gated this plan" not in request.text:
             return say("Stopping here.")
-        if "The user gated this plan" in request.latest:
-            return lab.write(plan, plan_at(done + 1), tokens=160_000 if done < 4 else 1000)
         if STEER in request.latest:
             return lab.write(DOCUMENT, f"{done} phases are done.", tokens=160_000)
-        return say("Handed off.", tokens=160_000)
+        if "The user gated this plan" in request.latest:
+            return lab.write(plan, plan_at(done + 1), tokens=160_000 if done < 4 else 1000)
+        return say("Handed off.", tokens=160_000, delay=THINKING)
 
     lab.model = model
     terminal = lab.terminal("--permission-mode", "acceptEdits")

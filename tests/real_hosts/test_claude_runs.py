@@ -4,9 +4,12 @@ import signal
 import time
 
 import pytest
+
+from lab import WITH_MODS, WITHOUT_MODS, call, say
 from scripts import (
     DOCUMENT,
     STEER,
+    THINKING,
     TOOL,
     ask,
     clear,
@@ -20,8 +23,6 @@ from scripts import (
     self_clearing,
     settle,
 )
-
-from lab import WITH_MODS, WITHOUT_MODS, call, say
 from support import git, repository
 
 AWKWARD = 'say "hi" to $HOME and `date`; it\'s 100% \\n\nsecond line'
@@ -36,7 +37,7 @@ def armed(lab, line="/clearthen 150k Build the exporter"):
 
 def is_steered(terminal):
     lab = terminal.lab
-    replies(lab, lab.shell("true"), lab.shell("true", tokens=160_000))
+    replies(lab, lab.shell("true"), *[lab.shell("true", tokens=160_000, delay=THINKING) for _ in range(2)])
     ask(terminal, "work")
     return STEER in lab.requests[-1].text
 
@@ -229,13 +230,36 @@ def test_without_mods_a_long_turn_is_steered_and_an_ignored_steer_ends_in_a_warn
 def test_an_ignored_steer_is_sent_twice_more_and_then_the_user_is_warned(claude):
     lab = claude()
     terminal = armed(lab)
-    replies(lab, *[lab.shell("true", tokens=160_000) for _ in range(12)])
+    replies(lab, *[lab.shell("true", tokens=160_000, delay=THINKING) for _ in range(15)])
     terminal.type("work")
-    terminal.expect("Hand off by hand")
+    terminal.expect("Hand off by hand", 30)
     settle(lab)
     steered = [index for index, each in enumerate(lab.requests[1:]) if STEER in each.latest]
-    assert steered == [1, 4, 7]
+    assert steered == [2, 6, 10]  # each is ignored three times, and the request after those is aborted
     assert all(each.step for each in lab.requests[1:])
+
+
+def test_an_abort_never_interrupts_a_tool(claude):
+    lab = claude()
+    terminal = armed(lab)
+    slow = "echo >>began; sleep 0.5; echo >>ended"
+    replies(lab, *[lab.shell(slow, tokens=160_000, delay=THINKING) for _ in range(7)])
+    terminal.type("work")
+    lab.wait(lambda: sum(STEER in each.latest for each in lab.requests) == 2, 30, what="the second steer")
+    settle(lab, 2)
+    assert (lab.project / "began").read_text() == (lab.project / "ended").read_text()
+
+
+@pytest.mark.parametrize("cleared", [False, True])
+def test_a_steer_that_the_turn_outran_goes_with_the_next_prompt_of_its_own_conversation(claude, cleared):
+    lab = claude()
+    terminal = armed(lab)
+    replies(lab, lab.shell("true", tokens=160_000), say("Finished.", tokens=160_000, delay=THINKING))
+    ask(terminal, "work")
+    assert not any(STEER in each.text for each in lab.requests)
+    if cleared:
+        clear(terminal)
+    assert ask(terminal, "more").text.count(STEER) == (not cleared)
 
 
 @pytest.mark.parametrize("line", ["/clear", "/new", "/branch", "/clearthen plain prompt", "/handoffs cancel"])

@@ -5,11 +5,14 @@ import re
 import time
 
 import pytest
+
+from lab import WITH_MODS, call, say
 from scripts import (
     DOCUMENT,
     STEER,
     ask,
     clear,
+    command,
     finished,
     hand_off,
     hop_of,
@@ -21,8 +24,6 @@ from scripts import (
     settle,
     writes_handoff,
 )
-
-from lab import WITH_MODS, call, say
 from support import handoff_of, plan_at
 
 HOSTS = ("codex", "gemini", "pi")
@@ -30,10 +31,6 @@ every_host = pytest.mark.parametrize("host", HOSTS)
 CLEAR = {"codex": "/clear", "gemini": "/clear", "pi": "/new", "claude": "/clear"}
 QUIT = {"codex": "/quit", "gemini": "/quit", "pi": "/quit", "claude": "/exit"}
 SHELL_ALLOWED = {"codex": (), "gemini": ("--allowed-tools", "run_shell_command"), "pi": ()}
-
-
-def command(lab, line):
-    return f"$clear-handoff:{line}" if lab.host.name == "codex" else f"/{line}"
 
 
 def start_anew(terminal):

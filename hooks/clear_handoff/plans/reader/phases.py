@@ -12,7 +12,7 @@ from .vocabulary import COMPLETE, FOOTERS, LOGS, PENDING, PHASE, UNTICKED, Kind,
 
 
 class Phase:
-    __slots__ = ("_tasks", "first", "key", "mentions", "status", "title")
+    __slots__ = ("_mentions_read", "_tasks", "first", "key", "mentions", "status", "title")
 
     def __init__(self, first: Mention) -> None:
         self.title = first.section.title
@@ -20,7 +20,8 @@ class Phase:
         self.status = PENDING
         self.first = first
         self.mentions = [first]
-        self._tasks: list[Task] | None = None
+        self._tasks: list[Task] = []
+        self._mentions_read = 0
 
     def __repr__(self) -> str:
         return f"Phase({self.key!r}, {self.title!r}, {self.status.value!r})"
@@ -31,11 +32,9 @@ class Phase:
         return list(dict.fromkeys(filter(None, texts)))
 
     def tasks(self) -> list[Task]:
-        """Fixed at first use: a mention that is added after that gives none."""
-        if self._tasks is None:
-            self._tasks = []
-            for mention in self.mentions:
-                self._tasks += tasks_in(mention.section, mention.subsections)
+        for mention in self.mentions[self._mentions_read :]:  # each is read once, and only if need be
+            self._tasks += tasks_in(mention.section, mention.subsections)
+        self._mentions_read = len(self.mentions)
         return self._tasks
 
     def is_tracked(self) -> bool:
