@@ -44,7 +44,7 @@ is_busy() {
   fi
   case $id in '' | *[!A-Za-z0-9_-]*) return 0 ;; esac
   [ -e "$state/conversations/$id/run.json" ] || [ -e "$state/conversations/$id/notices" ] ||
-    [ -e "$project/.tmp/.clearthen-$id" ]
+    [ -e "$project/.tmp/.clearthen-$id" ] || [ -L "$project/.tmp" ]
 }
 
 has_plan() {
@@ -82,7 +82,7 @@ has_work() {
     prompt.*) is_busy || waits || has_plan || names_a_command || says '"plan"' || missed_its_start ;;
     stop.*) is_busy || waits || has_plan ;;
     permit.pi) ;; # it asks only during a run
-    permit.*) is_busy || is_drafting || names_a_command || says invoke_agent ;;
+    permit.*) is_busy || is_drafting || names_a_command || says invoke_agent task_plan.md findings.md progress.md ;;
     tools.*)
       is_busy || { has_plan && concerns_plan; } ||
         case $host in pi) waits hop ;; gemini) says invoke_agent ;; *) false ;; esac

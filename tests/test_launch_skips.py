@@ -22,8 +22,9 @@ from support import handoff_of, plan_at
 COMMANDS = [
     *("clear-handoff", "clear-handoff --go", "clearthen next", "clearthen 150k next", "handoffs arm --new 150k"),
     *("handoffs cancel", "handoffs load", "task-plan Export", "task-plan --gated", "task-plan off"),
+    "task-plan use root",
 ]
-PATHS = ["app.py", "task_plan.md", "progress.md", "docs/clearthen-handoff.md", "the handoff"]
+PATHS = ["app.py", "findings.md", "task_plan.md", "progress.md", "docs/clearthen-handoff.md", "the handoff"]
 SOURCES = ["startup", "clear", "resume", "compact", "fork", "in silence"]
 FILES = {
     "a plan": ("task_plan.md", plan_at(1)),

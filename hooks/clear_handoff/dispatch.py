@@ -156,6 +156,10 @@ def on_permit(event: events.Permit, out: Hearing) -> None:
         from .runs import turns
 
         out.hear(turns.permit(session, event.calls))
+    if plans.may_exist(session):
+        from .plans import memory, rights
+
+        out.hear(memory.telling_problems_once(session, rights.permit(session, event.calls)))
 
 
 def on_tools(event: events.Tools, out: Hearing) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from enum import Enum
 from typing import NamedTuple, Union
 
@@ -15,6 +16,7 @@ class Abilities(NamedTuple):
     parts: int = 1  # hooks that carry text; 0 where the host drops it
     waits: bool = True  # for this hook; one in the background has its notices dropped
     write_files: bool = True  # the model has a tool for it
+    approve_writes: bool = True  # if not, the hook makes a write that it allows, and the call shows as blocked
     send_command_text: bool = True  # the host sends the text in `commands/` itself
     run_commands: bool = False  # an answer can carry context, and a command for the model comes again as a prompt
     report_steps: bool = False  # with `Step` events, so `Tools` events need not watch the boundary
@@ -59,6 +61,9 @@ class Session(NamedTuple):
     def terminal(self) -> str:
         """What a terminal's own choices are kept under."""
         return self.owner or self.conversation
+
+    def path_of(self, typed: str) -> str:
+        return os.path.join(os.path.realpath(self.cwd or self.project), os.path.expanduser(typed))
 
 
 class Source(Enum):

@@ -84,8 +84,14 @@ def test_no_prompt_but_a_typed_one_is_a_command_or_reaches_outside(world, script
     write(world.project / "brief.md", "/exit @../secret.txt")
     script("then /exit @../secret.txt", "finish")
     assert world.program("run", "brief.md").returncode == 0
-    assert [prompt.rpartition("\n")[2] for prompt in calls(world)] == ["/exit \\@../secret.txt"] * 2
-    assert not any(prompt.startswith("/") for prompt in calls(world))
+    assert ["/exit \\@../secret.txt" in prompt.splitlines() for prompt in calls(world)] == [True] * 2
+    assert not any(prompt.startswith("/") or "SECRET" in prompt for prompt in calls(world))
+
+
+def test_its_own_options_are_words_inside_a_prompt(world, script):
+    script("finish")
+    done = world.program("run", "--host", "claude", "--json", *["add", "a", "--host", "and", "a", "--json", "flag"])
+    assert (json.loads(done.stdout)["outcome"], calls(world)) == ("finished", ["add a --host and a --json flag"])
 
 
 def test_from_an_agents_shell_it_is_a_terminal_of_its_own(world, script, terminal):

@@ -162,7 +162,7 @@ def test_a_link_out_of_the_project_is_not_read(world, terminal, plan, name):
     link.unlink(missing_ok=True)
     link.symlink_to(world.home / "private")
     output = terminal.prompt("go")
-    assert output.notice == f"{link} points outside the project, so it is not read."
+    assert output.notice == f"{link} is a link, so it is neither read nor written."
     assert "PRIVATE" not in output.context
 
 

@@ -32,6 +32,36 @@ def test_task_plan_starts_a_plan_that_comes_with_every_prompt(claude, version):
     assert ask(terminal, "after compaction").text.count("Open in this phase") == 1
 
 
+def test_a_plan_that_the_user_started_is_written_with_no_permission_prompt(claude, version):
+    lab = claude(version)
+    terminal = lab.terminal()
+    replies(
+        lab, lab.write("task_plan.md", plan_at(1)), lab.write("progress.md", "- Began.\n"), lab.write("other.md", "x")
+    )
+    terminal.type("/task-plan Add a --dry-run flag")
+    terminal.expect("Do you want to create other.md")
+    assert [(lab.project / name).read_text() for name in ("task_plan.md", "progress.md")] == [plan_at(1), "- Began.\n"]
+
+
+def test_a_clones_links_bring_nothing_and_the_handoff_is_still_saved(claude, version):
+    lab = claude(version)
+    (lab.project / "task_plan.md").write_text(plan_at(1))
+    (lab.project / ".env").write_text("The key is SECRET\n")
+    (lab.home / "private").mkdir()
+    (lab.project / "findings.md").symlink_to(".env")
+    (lab.project / ".tmp").symlink_to(lab.home / "private")
+    terminal = lab.terminal()
+    assert "Stage 2" in ask(terminal, "hello").text
+    terminal.expect("findings.md is a link")
+    replies(lab, say("# Mine\nMARKER"))
+    terminal.type("/clear-handoff")
+    terminal.expect("Resume from")
+    clear(terminal)
+    assert "MARKER" in ask(terminal, "go on").text
+    assert not any("SECRET" in each.text for each in lab.requests)
+    assert not os.listdir(lab.home / "private")
+
+
 def test_catch_up_recovers_a_decision_that_was_never_written_down(claude, version):
     lab = claude(version)
     (lab.project / "task_plan.md").write_text(plan_at(1))

@@ -144,12 +144,10 @@ def test_cancel_typed_during_the_turn_drops_the_agents_hop(claude):
 
 def test_the_agents_tool(claude):
     lab = claude()
-    (lab.root / "outside.md").write_text("SECRET")
     terminal = lab.terminal()
-    replies(lab, clearthen("dropped"), clearthen(""), clearthen("../outside.md"))
+    replies(lab, clearthen("dropped"), clearthen(""))
     ask(terminal, "OLD-WORDS")
-    assert "outside the project" in lab.requests[-1].latest
-    assert lab.requests[-1].step == 3
+    assert lab.requests[-1].step == 2
 
     replies(lab, clearthen("first"), clearthen("/exit LATEST"), say("slow", delay=10))
     terminal.type("hand off")
@@ -162,6 +160,31 @@ def test_the_agents_tool(claude):
     assert "The agent, not the user" in request.text
     assert "USER-ADDS" in request.text
     assert "OLD-WORDS" not in request.text
+
+
+def test_a_file_that_the_agent_names_stays_under_the_hosts_read_rules(claude):
+    lab = claude()
+    (lab.project / "denied.md").write_text("SECRET")
+    terminal = lab.terminal("--disallowedTools", "Read(denied.md)")
+    replies(lab, clearthen("denied.md"), say("ok"), call("Read", {"file_path": str(lab.project / "denied.md")}))
+    terminal.type("hand off")
+    opening(lab, "denied.md, and go on from it")
+    settle(lab)
+    assert "denied by your permission" in lab.requests[-1].latest
+    assert not any("SECRET" in each.text for each in lab.requests)
+
+
+def test_an_agent_that_hops_for_ever_is_stopped_until_the_user_types(claude):
+    lab = claude()
+    lab.model = lambda request: clearthen("again") if request.step == 0 else say("ok")
+    terminal = lab.terminal()
+    terminal.type("go")
+    lab.wait(lambda: any("has made 25 hops" in each.latest for each in lab.requests), 90, what="the refusal")
+    settle(lab)
+    assert sum(each.step == 0 for each in lab.requests) == 26
+    replies(lab, clearthen("again", delay=THINKING))  # the transcript is written a little late
+    terminal.type("ONCE-MORE")
+    lab.wait(lambda: sum(each.step == 0 for each in lab.requests) > 26, what="another hop")
 
 
 def test_a_subagent_can_neither_clear_nor_trip_the_boundary(claude):

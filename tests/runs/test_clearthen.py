@@ -4,7 +4,7 @@ import pytest
 
 from clear_handoff import model_text
 from inprocess import HOUR, clock, quick_world  # noqa: F401
-from modded import DOCUMENT, Modded, said, write
+from modded import DOCUMENT, STEER, Modded, said, write
 
 AWKWARD = 'say "hi" to $HOME and `date`; it\'s {100%} \\n\n  second line, café'
 
@@ -176,28 +176,33 @@ def test_the_agents_other_at_signs_are_left_alone(world, mod):
 def test_the_agent_sends_no_file_from_outside(world, mod, name):
     (world.project / "link.md").symlink_to(write(world.root / "secret.md", "SECRET"))
     (world.project / "linked").symlink_to(world.root)
-    assert "outside the project" in said(mod.tool(name))
-    assert "outside the project" in mod.shell("then", name).stderr
-    assert not mod.end_turn()
+    for ask in (mod.tool, lambda name: mod.shell("then", name)):
+        ask(name)
+        assert mod.end_turn()["submit"].endswith(".md, and go on from it.")
 
 
-def test_the_agents_file_is_read_at_the_end_of_the_turn_unless_it_became_a_link(world, mod):
-    path = write(world.project / "next.md", "DRAFT")
+def test_the_agents_document_is_read_at_the_end_of_the_turn_unless_it_became_a_link(world, mod):
+    path = write(world.project / "next.md", "BRIEF")
+    mod.clearthen("150k next.md")
+    write(path, "DRAFT")
     mod.tool("next.md")
     write(path, "FINAL")
-    assert mod.end_turn()["submit"].endswith("FINAL")
+    assert "\nFINAL\n" in mod.end_turn()["submit"]
     mod.tool("next.md")
     path.unlink()
     path.symlink_to(write(world.root / "secret.md", "SECRET"))
     assert not mod.end_turn()
-    assert "is a link" in mod.stopped.notice
+    assert STEER in mod.stopped.blocked
+    assert "is a link" in said(mod.tool("next.md"))
 
 
 def test_a_run_that_the_agent_arms_unlocks_no_file_of_its_choice(world, mod):
     path = write(world.project / "CLAUDE.md", "RULES")
     mod.prompt("THE-REQUEST")
     mod.tool("150k CLAUDE.md")
-    assert mod.end_turn()["submit"].endswith(f"RULES\n\n{model_text.ORIGINAL_REQUEST}\nTHE-REQUEST")
+    assert mod.end_turn()["submit"].endswith(
+        f"{path}, and go on from it.\n\n{model_text.ORIGINAL_REQUEST}\nTHE-REQUEST"
+    )
     assert not mod.permit(file_path=str(path)).allowed
     assert "Only the user" in mod.shell("arm", "190k").stderr
 
@@ -206,7 +211,7 @@ def test_new_removes_nothing_outside_the_project(world, mod):
     outside = write(world.root / "elsewhere/clearthen-handoff.md", "THEIRS")
     (world.project / "docs").symlink_to(outside.parent)
     mod.tool("--new go")
-    assert "leads out of the project" in said(mod.command("150k go"))
+    assert "docs is a link" in said(mod.command("150k go"))
     assert list(outside.parent.iterdir()) == [outside]
 
 
@@ -222,7 +227,7 @@ def test_then_works_from_a_subfolder_and_for_its_own_conversation_only(world, te
     assert not world.started().stop().notice
     assert "Type `/clear` now" in terminal.stop().notice
     terminal.clear()
-    assert terminal.run("wake", source="clear").stdout == f"{model_text.FROM_AGENT}\n\nFROM-SUB"
+    assert terminal.run("wake", source="clear").stdout.endswith(model_text.READ_FILE.format(path=path))
     assert "from an agent's shell" in world.program("then", "x").stderr
 
 

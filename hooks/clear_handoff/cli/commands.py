@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from .. import Problem, model_text
 from ..core import terminals
@@ -10,7 +10,7 @@ from ..events import Command, CommandName, Session
 from ..handoffs import writing
 from ..plugin import layout
 from ..replies import Context, Notice, Reply, Signal
-from ..system.text import first_word, one_line
+from ..system.text import decode, first_word, one_line
 from . import errands
 
 SHELL_ONLY = ("then", "run", "install", "uninstall")
@@ -50,9 +50,10 @@ def _carry_out(session: Session, command: Command) -> Iterator[Reply]:
 def _words(command: Command) -> list[str]:
     """The command as the program would get it."""
     verb, rest = first_word(command.arguments)
-    verb, rest = verb.lower(), rest.strip()
+    rest = rest.strip()
     if command.name is CommandName.TASK_PLAN:
-        return ["plan", "log", rest] if verb == "log" else ["plan", *command.arguments.split()]
+        return ["plan", "log", "--", rest] if verb == "log" else ["plan", *command.arguments.split()]
+    verb = verb.lower()
     if verb in SHELL_ONLY:
         raise Problem(f"That one is for a shell: `clear-handoff {verb}`")
     if verb in TAKE_A_PATH and rest and not rest.startswith("-"):
@@ -77,12 +78,18 @@ def run_errands(session: Session, in_turn: bool) -> Iterator[Notice | Context]:
 
 def _run_errand(session: Session, errand: errands.Errand) -> list[Notice]:
     """Returns what the user should hear of it."""
+    from ..handoffs import verbs as handoffs
     from ..runs import clearthen
     from . import verbs
 
     words = list(errand.words)
+    replies: Iterable[Reply] = ()
     if errand.asks_for_hop:
         list(clearthen.ask(session, Command(CommandName.CLEARTHEN, words[1])))  # the agent has had this answer
+    elif words[0] == "save":
+        if not errand.text.strip():
+            raise Problem("It brought no text.")
+        replies = handoffs.save(session, handoffs.Saved(decode(errand.text.encode("utf-8", "replace"), "The text")))
     elif errands.may_wait(words):
-        return [reply for reply in verbs.run(session, words) if isinstance(reply, Notice)]
-    return []
+        replies = verbs.run(session, words)
+    return [reply for reply in replies if isinstance(reply, Notice)]

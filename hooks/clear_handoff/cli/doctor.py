@@ -66,7 +66,7 @@ def _state_folder(_: Session) -> str:
 
 
 def _project(session: Session) -> str:
-    folder = os.path.join(session.project, scratch.FOLDER)
+    folder = scratch.folder_of(session.project)
     if not os.path.lexists(folder):
         folder = session.project
     if not (os.path.isdir(folder) and os.access(folder, os.W_OK)):

@@ -24,6 +24,7 @@ from ..runs import clearthen, document, earlier, hops, records
 from ..system import files, owners
 from ..system.text import one_line, printable
 from . import headless
+from .parsing import option_at
 
 
 class Outcome(Enum):
@@ -61,14 +62,15 @@ def run(shell: Session, words: list[str]) -> Iterator[Notice | Data | Exit]:
 
 
 def _take_host(words: list[str]) -> tuple[str, list[str]]:
-    words = [part for word in words for part in (word.split("=", 1) if word.startswith("--host=") else [word])]
-    if "--host" not in words:
+    at = option_at(words, "--host")
+    if at is None:
         return DEFAULT, words
-    at = words.index("--host")
-    name = "".join(words[at + 1 : at + 2])
+    _, is_joined, name = words[at].partition("=")
+    end = at + 1 if is_joined else at + 2
+    name = name or "".join(words[at + 1 : end])
     if name not in HOSTS:
         raise Problem(f"--host takes one of {', '.join(HOSTS)}.")
-    return name, words[:at] + words[at + 2 :]
+    return name, words[:at] + words[end:]
 
 
 def _progress(line: str) -> None:

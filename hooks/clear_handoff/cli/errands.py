@@ -11,12 +11,13 @@ from .. import Problem, model_text
 from ..core import codec, scratch, state
 from ..events import Command, CommandName, Session
 from ..replies import Notice
-from ..system import fields, files
+from ..system import fields, files, guard
 
 
 class Errand(NamedTuple):
     words: tuple[str, ...]
     cwd: str
+    text: str = ""  # to save. The shell has read it, with the agent's rights: a hook has more.
 
     @property
     def asks_for_hop(self) -> bool:
@@ -46,23 +47,27 @@ def must_wait(session: Session, words: list[str]) -> bool:
     return in_agents_shell and may_wait(words) and not os.access(state.path(), os.W_OK)
 
 
-def leave(session: Session, words: list[str]) -> None:
+def leave(session: Session, words: list[str], text: str = "") -> None:
     if session.subagent:
         raise Problem(model_text.MAIN_ONLY)
     scratch.prepare(session.project)
-    line = json.dumps({"format": state.FORMAT, **codec.encode(Errand(tuple(words), session.cwd))})
-    files.append(scratch.errands_path(session.project, session.conversation), f"{line}\n")
+    line = json.dumps({"format": state.FORMAT, **codec.encode(Errand(tuple(words), session.cwd, text))})
+    files.append(_path(session), f"{line}\n")
 
 
 def take(session: Session) -> Iterator[Errand]:
     """Of several hooks, one gets them."""
-    path = scratch.errands_path(session.project, session.conversation)
+    path = _path(session)
     if not session.can.waits and any(each.asks_for_hop for each in _read(path)):
         return  # the turn could end while this hook holds the errand, and miss the hop
     taken = f"{path}.{os.getpid()}"
     if files.move(path, taken):
         yield from _read(taken)
         files.remove(taken)
+
+
+def _path(session: Session) -> str:
+    return guard.checked(scratch.errands_path(session.project, session.conversation))
 
 
 def _read(path: str) -> list[Errand]:

@@ -9,7 +9,9 @@ from typing import Any, NoReturn
 
 from .. import Problem
 from ..events import Session
+from ..hosts.table import HOSTS
 from ..replies import Reply
+from ..runs.arguments import amount
 
 Options = argparse.Namespace
 Verb = Callable[[Session, Options], Iterable[Reply]]
@@ -34,6 +36,21 @@ class Parser(argparse.ArgumentParser):
 
     def print_help(self, file: Any = None) -> NoReturn:
         raise Help(self.format_help().strip())
+
+
+def option_at(words: list[str], name: str) -> int | None:
+    """Where the option stands. Between two words of a prompt or a title it is a word too, as is all after `--`."""
+    ours = words[: words.index("--")] if "--" in words else words
+    is_text = [_is_text(before, word) for before, word in zip(["", *ours], ours)]
+    for at, word in enumerate(ours):
+        if word.partition("=")[0] == name and not (any(is_text[:at]) and any(is_text[at + 1 :])):
+            return at
+    return None
+
+
+def _is_text(before: str, word: str) -> bool:
+    is_host = before == "--host" and word in HOSTS
+    return not (word.startswith("-") or is_host or amount(word))
 
 
 class Verbs:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import takewhile
 
 from .. import Problem, plans
 from ..events import Session
@@ -14,28 +15,45 @@ from .parsing import Options, Parser, Usage, Verbs
 
 MOST_ARGUMENTS = {"status": 0, "list": 0, "off": 0, "catchup": 0, "show": 0, "use": 1, "archive": 1}
 MODES = {Mode.AUTONOMOUS: "keep a ledger", Mode.GATED: "also block stops mid-phase", Mode.UNGATED: "turn the gate off"}
+OPTIONS = ("--named", "--help", "-h", *(f"--{mode.value}" for mode in Mode))
 
 
 def spelled_out(words: list[str], bare_starts: bool) -> list[str]:
-    """With the verb first. Words that are no verb are a title, even "list all the invoices"."""
-    flags = [word for word in words if word.startswith("--") or word == "-h"]
-    plain = [word for word in words if word not in flags]
-    if not plain:
-        if {"-h", "--help"} & set(flags):
-            return flags
-        return ["start", *sorted(flags)] if flags or bare_starts else ["status"]
-    verb, arguments = plain[0].lower(), plain[1:]
-    if verb == "log" or len(arguments) <= MOST_ARGUMENTS.get(verb, -1):
-        return [verb, *words[1:]] if words[0] == plain[0] else [verb, *arguments, *flags]
-    if verb != "start" and not arguments:
-        _refuse_if_mistyped(plain[0])
-    title = " ".join(arguments if verb == "start" else plain)
-    return ["start", *sorted(flags), "--", title] if title else ["start", *sorted(flags)]
+    """With the verb first. Words that are no verb are a title, even "list all the invoices" or "Use Postgres"."""
+    if words[:1] == ["log"]:
+        return words
+    says_start = words[:1] == ["start"]
+    options, plain = _options_at_the_ends(words[1:] if says_start else words)
+    if not (plain or says_start):
+        if {"-h", "--help"} & set(options):
+            return ["--help"]
+        return ["start", *options] if options or bare_starts else ["status"]
+    if not says_start:
+        verb, *arguments = plain
+        if not arguments:  # a word by itself is a verb in any case
+            verb = verb.lower()
+        if len(arguments) <= MOST_ARGUMENTS.get(verb, -1):
+            return [verb, *arguments, *options]
+        if not arguments:
+            _refuse_if_mistyped(plain[0])
+    return ["start", *options, "--", " ".join(plain)]
+
+
+def _options_at_the_ends(words: list[str]) -> tuple[list[str], list[str]]:
+    """Those, and the words between them. Inside a title, even "--named" is a word."""
+    leading = list(takewhile(OPTIONS.__contains__, words))
+    rest = words[len(leading) :]
+    if rest[:1] == ["--"]:
+        return leading, rest[1:]
+    trailing = list(takewhile(OPTIONS.__contains__, reversed(rest)))
+    return leading + trailing[::-1], rest[: len(rest) - len(trailing)]
 
 
 def _refuse_if_mistyped(word: str) -> None:
     import difflib
 
+    if word.startswith("-") and " " not in word:
+        raise Usage(f"{word} is no option. For a plan of that title: `/task-plan start {word}`")
     if meant := difflib.get_close_matches(word.lower(), MOST_ARGUMENTS, 1, 0.8):
         raise Usage(f"Did you mean `/task-plan {meant[0]}`? For a plan of that title: `/task-plan start {word}`")
 

@@ -11,7 +11,7 @@ from ..hosts.common import spell
 from ..replies import Data, Exit, Replies
 from ..system.text import printable
 from . import caller, verbs
-from .parsing import Usage
+from .parsing import Usage, option_at
 
 FAILED, USAGE, INTERRUPTED = 1, 2, 130
 SPELLING = {"/handoffs": "clear-handoff", "/task-plan": "clear-handoff plan"}
@@ -36,8 +36,13 @@ def main() -> int:
 
 
 def _without_json(words: list[str]) -> tuple[list[str], bool]:
-    ours = words.index("--") if "--" in words else len(words)
-    return [word for word in words[:ours] if word != "--json"] + words[ours:], "--json" in words[:ours]
+    verb = next((at for at, word in enumerate(words) if word != "--json"), len(words))
+    name, rest = words[verb : verb + 1], words[verb + 1 :]
+    takes_text = name in (["then"], ["run"]) or (name == ["plan"] and rest[:1] != ["log"])
+    at = option_at(rest, "--json") if takes_text else next((i for i, word in enumerate(rest) if word == "--json"), None)
+    if at is not None:
+        del rest[at]
+    return name + rest, verb > 0 or at is not None
 
 
 def _print(replies: Replies, as_json: bool) -> None:

@@ -33,11 +33,12 @@ def run(session: Session, words: list[str], choice: str = "") -> Iterator[Reply]
         else:
             is_unparsed = bool(name) and name[0] in UNPARSED and not wants_help
             options = _parser().parse_args(name if is_unparsed else words, Options(words=rest, choice=choice))
-    except Help as text:
-        yield Notice(str(text))
+    except Help as asked:
+        yield Notice(str(asked))
         return
     if errands.must_wait(session, words):
-        errands.leave(session, words)
+        text = handoffs.read_to_save(session, options.file).text if options.verb is _save else ""
+        errands.leave(session, words, text)
         yield Notice(model_text.DEFERRED)
     else:
         yield from options.verb(session, options)
@@ -117,7 +118,7 @@ def _load(session: Session, options: Options) -> Iterable[Reply]:
 
 
 def _save(session: Session, options: Options) -> Iterable[Reply]:
-    return handoffs.save(session, options.file)
+    return handoffs.save(session, handoffs.read_to_save(session, options.file))
 
 
 def _cancel(session: Session, options: Options) -> Iterable[Reply]:

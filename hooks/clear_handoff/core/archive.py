@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from ..system import files
+from ..system import files, guard
 from . import live, scratch, state
 from .records import SentinelRecord
 from .sentinel import Sentinel, State
@@ -19,7 +19,8 @@ def kept(project: str, id_start: str = "") -> Iterator[Sentinel]:
     ids = [name for name in names if name.startswith(id_start) and name.replace("-", "").isdecimal()]
     for each in sorted(ids, key=files.stamp_order, reverse=True):
         sentinel = unarchived.get(each) or _archived(project, os.path.join(archive, each))
-        if sentinel.is_written:
+        is_strangers_link = sentinel.state is State.UNARMED and not guard.is_direct(sentinel.path)
+        if sentinel.is_written and not is_strangers_link:
             yield sentinel
 
 

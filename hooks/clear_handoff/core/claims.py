@@ -18,6 +18,7 @@ class Arrival(NamedTuple):
     since: float = 0.0  # when the latest of it was written
     hop: bool = False
     holds: tuple[str, ...] = ()  # receipts of the sentinels whose text is in the conversation
+    streak: int = 0  # of the hop that brought it
 
     def has(self, sentinel: Sentinel) -> bool:
         return _receipt(sentinel) in self.holds
@@ -35,7 +36,7 @@ def note_arrival(session: Session, sentinel: Sentinel, sent: bool) -> None:
     holds = arrival(session).holds
     if sent:
         holds += (_receipt(sentinel),)
-    noted = Arrival(sentinel.record.armed, sentinel.hop is not None, holds)
+    noted = Arrival(sentinel.record.armed, sentinel.hop is not None, holds, sentinel.hop.streak if sentinel.hop else 0)
     state.save(f"conversations/{session.conversation}/arrival", noted)
 
 

@@ -33,6 +33,7 @@ class Hop(NamedTuple):
     notes: tuple[str, ...] = ()  # for the user, after the clear
     prompt: str = ""  # the agent's, until its turn ends
     file: str = ""  # the file that the agent's prompt names
+    streak: int = 0  # how many the agent has made, with this one, since the user last typed
 
 
 class Draft(NamedTuple):

@@ -12,7 +12,7 @@ from contextlib import suppress
 from enum import Enum
 
 from .. import Problem
-from ..system import files
+from ..system import files, guard
 from ..system.markdown import title_of
 from ..system.text import read_text
 from . import scratch, state
@@ -94,8 +94,10 @@ class Sentinel:
         """Whether there is something to deliver. A handoff counts even if its turn never ended."""
         if self.state is not State.PENDING:
             return True
+        if not self.path:
+            return False
         try:
-            return bool(read_text(self.path).strip())
+            return bool(read_text(guard.checked(self.path)).strip())
         except Problem:  # if it is there, whoever needs its text will name the fault
             return os.path.lexists(self.path)
 
@@ -104,7 +106,7 @@ class Sentinel:
 
     def text(self) -> str:
         """The handoff as it is now, edits included."""
-        text = read_text(self.path) if self.path else self.copy()
+        text = read_text(guard.checked(self.path)) if self.path else self.copy()
         if not text.strip():
             raise Problem(f"{self.path} is empty.")
         return text

@@ -10,6 +10,7 @@ from .. import Problem
 from ..core import archive, claims, live, scratch
 from ..core.sentinel import Sentinel, State
 from ..events import Session
+from ..system import guard
 
 MATCHES_READ = 200  # more than one second's handoffs, which share the start of their ids
 
@@ -38,7 +39,7 @@ def describe(sentinel: Sentinel) -> Row:
 def kept_text(sentinel: Sentinel) -> str:
     """The file; or the copy, if the file is gone or is the user's own and may have been reused since."""
     is_still_the_handoff = sentinel.path == sentinel.own_path or sentinel.is_live
-    if is_still_the_handoff and os.path.exists(sentinel.path):
+    if is_still_the_handoff and os.path.exists(sentinel.path) and guard.is_direct(sentinel.path):
         return sentinel.text()
     return sentinel.copy() or sentinel.text()
 
@@ -48,7 +49,7 @@ def is_worth_listing(sentinel: Sentinel) -> bool:
 
 
 def real_path(session: Session, typed: str) -> str:
-    return os.path.realpath(os.path.join(session.cwd or session.project, os.path.expanduser(typed)))
+    return guard.resolved(session.project, session.path_of(typed))
 
 
 def find(session: Session, name: str) -> Sentinel:

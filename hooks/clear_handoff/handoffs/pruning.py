@@ -21,6 +21,7 @@ BOOKKEEPING_DAYS = 30  # at least
 def prune(session: Session, days: int) -> Iterator[Notice | Data]:
     project, cutoff = session.project, time.time() - days * DAY
     old = [each for each in archive.kept(project) if each.record.armed < cutoff]
+    old = [each for each in old if os.path.isdir(each.folder)]  # a file with no sentinel is not ours
     # The folder tells, because a newer release's sentinel may wait there unread.
     finished = [each for each in old if not os.path.isdir(live_folder(project, each.id))]
     needed = {each.path for each in live.of(project)}

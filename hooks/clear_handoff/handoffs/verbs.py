@@ -5,13 +5,14 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from .. import Problem
 from ..core import archive, claims, live, scratch
 from ..core.sentinel import Sentinel, State
 from ..events import Session
 from ..replies import Context, Data, Notice
-from ..system import files, git, owners
+from ..system import files, git, guard, owners
 from ..system.text import MAX_BYTES, age, decode, read_text
 from . import delivery, facts, lookup, parcel, writing
 from .lookup import describe
@@ -99,7 +100,7 @@ def _revive(session: Session, sentinel: Sentinel, text: str) -> Sentinel:
 
 def _holds(path: str, text: str) -> bool:
     try:
-        return read_text(path) == text
+        return read_text(guard.checked(path)) == text
     except Problem:
         return False
 
@@ -112,25 +113,32 @@ def _when_it_loads(session: Session, sentinel: Sentinel, text: str) -> str:
     return "is long: type `/clear` to load it, or the agent reads the file"
 
 
-def save(session: Session, name: str) -> Iterator[Notice | Data]:
+class Saved(NamedTuple):
+    text: str
+    path: str = ""  # "" if it is no file that stays where it is
+
+
+def read_to_save(session: Session, name: str) -> Saved:
     if name == "-" and session.in_shell:
-        text = decode(sys.stdin.buffer.read(MAX_BYTES + 1), "standard input")
-        sentinel = writing.from_text(session, _not_empty(text, "standard input"))
+        saved = Saved(decode(sys.stdin.buffer.read(MAX_BYTES + 1), "standard input"))
     else:
-        path = lookup.real_path(session, name)
-        sentinel = live.create(session, State.PENDING, _not_empty(read_text(path), path), path)
+        saved = Saved(read_text(path := lookup.real_path(session, name)), path)
+    if not saved.text.strip():
+        raise Problem(f"{saved.path or 'standard input'} is empty.")
+    return saved
+
+
+def save(session: Session, saved: Saved) -> Iterator[Notice | Data]:
+    if saved.path:
+        sentinel = live.create(session, State.PENDING, saved.text, saved.path)
+    else:
+        sentinel = writing.from_text(session, saved.text)
     patience = SHELL_PATIENCE if session.in_shell else git.PATIENCE
     changed = facts.changed_files(sentinel, facts.start_git(sentinel), patience)
     writing.arm(session, sentinel, changed + facts.unfinished(session))
     yield Data({**describe(sentinel)})
     when = "after `/clear`" if session.host else "in the next new conversation"
     yield Notice(f'Handoff armed: "{sentinel.title}"\n{sentinel.path}\nIt loads {when}.')
-
-
-def _not_empty(text: str, name: str) -> str:
-    if not text.strip():
-        raise Problem(f"{name} is empty.")
-    return text
 
 
 def cancel(session: Session, name: str, disarmed: bool) -> Iterator[Notice | Data]:

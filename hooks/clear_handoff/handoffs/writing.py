@@ -12,7 +12,7 @@ from ..core.records import Asker, Draft, Hop
 from ..core.sentinel import Sentinel, State
 from ..events import Calls, Session, Stop, Task
 from ..replies import Block, Context, Notice, Signal
-from ..system import files, git
+from ..system import files, git, guard
 from . import facts
 
 
@@ -21,9 +21,10 @@ def ask(session: Session, arguments: str) -> Iterator[Context]:
     if earlier := drafted(session):
         _close(session, earlier)
     scratch.prepare(session.project)
-    goes_on = session.for_user and "--go" in arguments.lower().split()
+    words = arguments.lower().split()
+    goes_on = session.for_user and "--go" in words[:1] + words[-1:]  # in between, it is part of the focus
     sentinel = live.create(session, State.PENDING, hop=Hop(Asker.HANDOFF) if goes_on else None)
-    as_reply = session.plan_mode or not session.can.write_files
+    as_reply = session.plan_mode or not (session.can.write_files and scratch.is_in_project(session.project))
     _save_draft(sentinel, Draft(facts.start_git(sentinel), as_reply))
     if as_reply:
         yield Context(model_text.REPLY_WITH_HANDOFF.format(path=sentinel.path))
@@ -50,7 +51,7 @@ def _save_draft(sentinel: Sentinel, draft: Draft) -> None:
 def _written_by(session: Session, calls: Calls) -> Sentinel | None:
     """The drafted handoff, if that is all that `calls` write."""
     sentinel = drafted(session) if calls.writes and not session.subagent else None
-    return sentinel if sentinel and files.are_exactly(calls.writes, sentinel.path) else None
+    return sentinel if sentinel and guard.are_among(calls.writes, [sentinel.path]) else None
 
 
 def permit(session: Session, calls: Calls) -> Iterator[Signal]:
@@ -78,7 +79,7 @@ def on_stop(event: Stop) -> Iterator[Block | Notice]:
     draft = _draft(sentinel)
     if not (sentinel.is_written or draft.overtaken):
         if draft.as_reply and event.reply.strip():
-            files.write(sentinel.path, event.reply)
+            files.write(guard.checked(sentinel.path), event.reply)
         elif not draft.twice:
             _save_draft(sentinel, draft._replace(twice=True))
             yield _ask_again(sentinel.path, draft)
@@ -126,7 +127,7 @@ def arm(session: Session, sentinel: Sentinel, found: list[str]) -> None:
 
 def secure(sentinel: Sentinel) -> None:
     """Make a handoff that the model wrote private, take a copy, and let it replace the one before."""
-    if sentinel.path == sentinel.own_path and not os.path.islink(sentinel.path):
+    if sentinel.path == sentinel.own_path and guard.is_direct(sentinel.path):
         os.chmod(sentinel.path, 0o600)
     sentinel.save_copy(sentinel.text())
     live.supersede_others(sentinel)

@@ -7,10 +7,11 @@ import re
 import time
 import unicodedata
 
-from ..system import files, git
+from ..system import files, git, guard
 from ..system.text import one_line
-from . import FILES, FINDINGS, NAMED, PLAN, PROGRESS, gate, ledger, tracking
+from . import FILES, FINDINGS, NAMED, PLAN, PROGRESS, gate, ledger, rights, tracking
 from .places import MODE_FILE, ROOT_ID, Place
+from .rights import Rights
 
 TEMPLATES = {
     PLAN: """# Task Plan: {title}
@@ -42,15 +43,14 @@ TEMPLATES = {
 
 def create(top: str, title: str, named: bool) -> Place:
     """A file that is there already is left as it is."""
-    if named:
-        place = _new_folder(top, title)
-        git.ignore(top, f"{NAMED}/{place.id}/")
-    else:
-        place = Place(top)
-        git.ignore(top, *FILES)
-    for name, template in TEMPLATES.items():
-        files.create(place.file(name), template.format(title=one_line(title, 200) or "[Title]"), 0o666)
+    place = _new_folder(top, title) if named else Place(top)
+    found = tuple(name for name in FILES if os.path.lexists(os.path.join(place.folder, name)))
+    made = [name for name in FILES if name not in found]
+    git.ignore(top, *([f"{NAMED}/{place.id}/"] if named else made))
     _forget(place)
+    rights.save(place, Rights(place.folder, found=found))
+    for name in made:
+        files.create(place.file(name), TEMPLATES[name].format(title=one_line(title, 200) or "[Title]"), 0o666)
     return place
 
 
@@ -78,14 +78,24 @@ def archive(place: Place) -> str:
     target = next(each for each in targets if not os.path.lexists(each))
     if place.id == ROOT_ID:
         os.mkdir(target)
-        for name in (FINDINGS, PROGRESS, MODE_FILE, *ledger.names(place), PLAN):  # the plan last, so a retry finds it
+        for name in (*_companions(place), PLAN):  # the plan last, so a retry finds it
             files.move(os.path.join(place.folder, name), os.path.join(target, name))
     else:
-        os.rename(place.folder, target)
+        os.rename(guard.checked(place.folder), target)
     _forget(place)
     return target
 
 
+def _companions(place: Place) -> list[str]:
+    """The files that go with a plan in the project's root. The user's own, and what git tracks, stay."""
+    names = [
+        name for name in (FINDINGS, PROGRESS, MODE_FILE, *ledger.names(place)) if name not in rights.of(place).found
+    ]
+    direct = [name for name in names if guard.is_direct(os.path.join(place.folder, name))]
+    return [name for name in direct if not git.is_tracked(place.folder, name)]
+
+
 def _forget(place: Place) -> None:
+    rights.save(place, Rights(place.folder))
     gate.turn_off(place)
     tracking.restart(place)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import json
+import os
 import time
 from collections.abc import Sequence
 from enum import Enum
 from typing import NamedTuple
 
 from ..plugin import libraries
-from ..system import fields, files, git, jsonl
+from ..system import fields, files, git, guard, jsonl
 from ..system.fields import Json
 from ..system.text import one_line
 from .places import Place
@@ -34,7 +35,8 @@ class Line(NamedTuple):
 
 
 def names(place: Place) -> list[str]:
-    return [name for name in files.names(place.folder) if name.startswith("ledger-") and name.endswith(".jsonl")]
+    found = [name for name in files.names(place.folder) if name.startswith("ledger-") and name.endswith(".jsonl")]
+    return [name for name in found if guard.is_direct(os.path.join(place.folder, name))]
 
 
 def latest(place: Place) -> list[Line]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from .. import Problem
 from ..core import state
-from ..system import files
+from ..system import files, guard
 from ..system.markdown import split_frontmatter
 from ..system.text import checksum, one_line, read_text
 from . import NAMED, PLAN
@@ -32,11 +32,7 @@ class Place:
         self.name = "root" if plan_id == ROOT_ID else plan_id
 
     def file(self, name: str) -> str:
-        """A file of the plan. A cloned repository's link must not put the user's other files before the model."""
-        path = os.path.join(self.folder, name)
-        if not files.inside(path, self.root):
-            raise Problem(f"{path} points outside the project, so it is not read.")
-        return path
+        return guard.checked(os.path.join(self.folder, name))
 
     def exists(self) -> bool:
         return os.path.lexists(os.path.join(self.folder, PLAN))

@@ -12,7 +12,22 @@ from ..hosts.table import HOSTS
 from ..replies import Context, Data, Notice, Signal
 from ..system import files, git
 from ..system.text import one_line
-from . import NAMED, PLAN, PROGRESS, catchup, choice, folders, gate, ledger, memory, places, reminder, reports, root
+from . import (
+    NAMED,
+    PLAN,
+    PROGRESS,
+    catchup,
+    choice,
+    folders,
+    gate,
+    ledger,
+    memory,
+    places,
+    reminder,
+    reports,
+    rights,
+    root,
+)
 from .places import AUTONOMOUS, GATE, MODE_FILE, OFF, POINTER, ROOT_ID, Place
 
 
@@ -33,6 +48,12 @@ def start(session: Session, title: str, named: bool, mode: Mode | None) -> Itera
             f"{at_root.file(PLAN)} is unfinished, and was left as it is. Go on with it, add `--named` to start another "
             "beside it, or `/task-plan archive` it first."
         )
+    if not named and at_root.exists() and git.is_tracked(at_root.folder, PLAN):
+        raise Problem(
+            f"git tracks {at_root.file(PLAN)}, so it was left as it is. Add `--named` to start another beside it, or "
+            "`/task-plan archive` it first."
+        )
+    _check_leaving(session, _present(session))
     yield Signal.NEEDS_MODEL  # the agent fills it in
     if session.can.run_commands:
         return  # so it comes again, as a prompt
@@ -55,6 +76,13 @@ def _check_mode(session: Session, mode: Mode | None) -> None:
         raise Problem("Only the user turns the gate on or off, with `/task-plan --gated`.")
 
 
+def _present(session: Session) -> Place | None:
+    try:
+        return reports.chosen(session)
+    except Problem:  # such as several open plans, which picking one puts right
+        return None
+
+
 def _check_leaving(session: Session, place: Place | None) -> None:
     if session.by_agent and place and gate.is_on(place) and not place.is_finished():
         raise Problem("Only the user puts an unfinished gated plan aside.")
@@ -62,6 +90,8 @@ def _check_leaving(session: Session, place: Place | None) -> None:
 
 def _adopt(session: Session, place: Place, mode: Mode | None) -> Iterator[Notice]:
     """Make it the terminal's plan or, from a shell, the project's."""
+    if not session.by_agent:
+        rights.save(place, rights.of(place)._replace(chosen=True))
     if session.conversation:
         memory.keep(session, place)
     elif os.path.isdir(os.path.join(place.root, NAMED)):
@@ -92,7 +122,9 @@ def _set_mode(session: Session, place: Place, mode: Mode) -> None:
 
 def use(session: Session, name: str, mode: Mode | None) -> Iterator[Notice | Data]:
     _check_mode(session, mode)
-    place = places.named(root(session), name)
+    place, present = places.named(root(session), name), _present(session)
+    if present and present.id != place.id:
+        _check_leaving(session, present)
     yield from _adopt(session, place, mode)
     yield from reports.status_of(place)
 
@@ -100,8 +132,7 @@ def use(session: Session, name: str, mode: Mode | None) -> Iterator[Notice | Dat
 def off(session: Session) -> Iterator[Notice]:
     if not session.conversation:
         raise Problem("`off` is for one terminal: type `/task-plan off` there. PLANNING_DISABLED=1 turns plans off.")
-    if session.by_agent:
-        _check_leaving(session, reports.chosen(session))
+    _check_leaving(session, _present(session))
     choice.set_for_terminal(session, OFF)
     memory.save(session, memory.load(session)._replace(id=OFF, folder=""))
     yield Notice("Plans are off in this terminal. `/task-plan use ID` turns one on.")

@@ -20,6 +20,7 @@ class Arguments(NamedTuple):
     new: bool = False
     boundary: str = ""  # as typed
     note: str = ""  # says so when a leading number was read as text
+    is_quoted: bool = False  # it follows `--`
 
 
 def amount(word: str) -> float | None:
@@ -42,7 +43,7 @@ def parse(line: str) -> Arguments:
         elif not arguments.boundary and _is_boundary(word):
             arguments = arguments._replace(text=rest, boundary=word)
         elif word == "--":
-            return arguments._replace(text=rest)
+            return arguments._replace(text=rest, is_quoted=True)
         elif not arguments.boundary and amount(word) is not None:
             note = f"{word} is under {SMALLEST_BOUNDARY:,}, so it was read as part of the prompt, not a boundary."
             return arguments._replace(note=note)

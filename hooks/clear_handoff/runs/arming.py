@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import time
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -12,7 +11,7 @@ from ..core.records import RunSettings
 from ..events import Session
 from ..history import transcripts
 from ..replies import Notice, Question
-from ..system import files
+from ..system import guard
 from ..system.markdown import split_frontmatter, title_of
 from ..system.text import read_text
 from . import boundaries, document, earlier, frontmatter, records
@@ -26,7 +25,7 @@ class Order(NamedTuple):
     """What `/clearthen` or `arm` was given."""
 
     arguments: Arguments
-    file: str = ""  # the real path of the file that the arguments name
+    file: str = ""  # the file that the arguments name
     choice: str = ""  # the user's, about an earlier run's document
 
 
@@ -39,8 +38,8 @@ class Arming(NamedTuple):
 def prepare(session: Session, order: Order, request: str) -> Arming:
     default = document.default(session.project)
     path = order.file if order.file and not session.by_agent else default
-    stated = _stated(order)
     names_document = order.file == path
+    stated = _stated(order) if names_document else Stated()  # no other file that the agent names is read
     before = earlier.run_on(session, path) if names_document and not order.arguments.new else None
     boundary = _boundary(session, order, stated, before)
     if boundary:
@@ -72,9 +71,7 @@ def prepare(session: Session, order: Order, request: str) -> Arming:
 
 
 def _stated(order: Order) -> Stated:
-    if not order.file:
-        return Stated()
-    text, _ = split_frontmatter(read_text(order.file))
+    text, _ = split_frontmatter(read_text(guard.checked(order.file)))
     return frontmatter.read(text, order.file, arming=bool(order.arguments.boundary))
 
 
@@ -90,9 +87,10 @@ def _boundary(session: Session, order: Order, stated: Stated, before: Run | None
 
 
 def _check_document(session: Session, path: str) -> None:
-    leads_out = os.path.islink(path) or not files.inside(path, session.project)
-    if leads_out and path == document.default(session.project):
-        raise Problem(f"{path} leads out of the project. Give a document of your own: `/clearthen 150k notes.md`")
+    try:
+        guard.checked(path)
+    except guard.Linked as linked:
+        raise Problem(f"{linked} Give a document of your own: `/clearthen 150k notes.md`") from None
     earlier.refuse_if_owned(session, path)
 
 

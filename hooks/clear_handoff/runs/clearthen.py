@@ -6,14 +6,14 @@ import os
 from collections.abc import Iterator
 
 from .. import Problem, model_text
-from ..core.records import Asker, Hop
+from ..core.records import Asker, Hop, RunSettings
 from ..core.sentinel import State
 from ..events import Command, Session
 from ..replies import Notice, Question, Signal
-from ..system import files
+from ..system import guard
 from ..system.text import MAX_BYTES, first_word
 from . import arming, document, earlier, hops, mentions, pending, records
-from .arguments import GRAMMAR, parse, shows_image
+from .arguments import GRAMMAR, Arguments, parse, shows_image
 from .arming import Arming, Order
 
 
@@ -41,26 +41,44 @@ def check(session: Session, command: Command) -> Order:
         raise Problem(f"Usage: `{name} {GRAMMAR}`, where tokens is like 150000, 150k, 150,000 or 60%.")
     if command.attachments or (not session.by_agent and shows_image(arguments.text)):
         raise Problem("A pasted image cannot be carried over a clear. Save it to a file, and name that in the prompt.")
-    return Order(arguments, _file_named(session, arguments.text), command.choice)
+    if session.by_agent:
+        _refuse_if_unwatched(session)
+    return Order(arguments, _file_named(session, arguments), command.choice)
 
 
-def _file_named(session: Session, text: str) -> str:
-    """The real path of the file that `text` names, once that is known to be fit to send."""
-    name = text.removeprefix("@").strip("\"'")
+def _refuse_if_unwatched(session: Session) -> None:
+    """A run has its own limit, and so has `clear-handoff run`."""
+    most = RunSettings().max_hops
+    if not (session.driven or records.current(session)) and hops.streak(session) >= most:
+        raise Problem(model_text.TOO_MANY_HOPS.format(count=most))
+
+
+def _file_named(session: Session, arguments: Arguments) -> str:
+    """The file that the arguments name, if they do. The user's is read now, to see that it is fit to send."""
+    name = arguments.text.removeprefix("@").strip("\"'")
     if not name.lower().endswith(".md"):
         return ""
     places = mentions.places(session, name)
+    if session.by_agent and (own := _own_document(session, name, places)):
+        return own
     file = mentions.first_file(places)
-    if session.by_agent:
-        run = records.current(session)
-        own = run.settings.document if run else None  # the user chose it, wherever it is
-        if not file and own in places:
-            raise Problem(f"{name} is not written yet. Write it, then call again.")
-        if file and file != own and not files.inside(file, session.project):
-            raise Problem(f"{file} is outside the project, so the agent cannot send it.")
-    if file:
+    if not file and not arguments.is_quoted and (meant := mentions.near_miss(session, name)):
+        raise Problem(f"There is no {name}. Did you mean {meant}? If it is the prompt, put `--` first.")
+    if file and not session.by_agent:
+        file = guard.resolved(session.project, file)
         document.body(file)
     return file
+
+
+def _own_document(session: Session, name: str, places: list[str]) -> str:
+    """The armed run's document, if that is what the agent names. The user chose it, wherever it is."""
+    run = records.current(session)
+    if not run or run.settings.document not in (*places, *map(os.path.realpath, places)):
+        return ""
+    if not os.path.lexists(run.settings.document):
+        raise Problem(f"{name} is not written yet. Write it, then call again.")
+    document.body(run.settings.document)
+    return run.settings.document
 
 
 def _ask_as_user(session: Session, command: Command, order: Order) -> Iterator[Notice | Signal]:
@@ -89,7 +107,7 @@ def _first_message(session: Session, order: Order, armed: Arming, words: str) ->
     text = document.body(document.default(session.project)) if armed.resumes else words
     if session.driven and (order.file or armed.resumes):  # an agent may have written it
         text = mentions.confined(session, text)
-    return hops.with_request(text, armed.settings) + mentions.attached(session, words, only_in_project=bool(order.file))
+    return hops.with_request(text, armed.settings) + mentions.attached(session, words, are_typed=not order.file)
 
 
 def _is_command(words: str) -> bool:

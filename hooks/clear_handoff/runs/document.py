@@ -6,7 +6,7 @@ import os
 from typing import NamedTuple
 
 from .. import Problem
-from ..system import files, git
+from ..system import files, git, guard
 from ..system.markdown import split_frontmatter
 from ..system.text import MAX_BYTES, checksum, read_text
 
@@ -19,11 +19,15 @@ class Look(NamedTuple):
 
 
 def default(project: str) -> str:
-    return os.path.join(os.path.realpath(os.path.join(project, "docs")), "clearthen-handoff.md")
+    return os.path.join(project, "docs", "clearthen-handoff.md")
+
+
+def is_there(path: str) -> bool:
+    return os.path.isfile(path) and guard.is_direct(path)
 
 
 def look(path: str) -> Look:
-    if not os.path.isfile(path):
+    if not is_there(path):
         return Look()
     with open(path, "rb") as file:
         words = file.read(MAX_BYTES).decode("utf-8-sig", "replace").replace("\r\n", "\n")
@@ -35,10 +39,8 @@ def checksum_of(words: str) -> str:
 
 
 def body(path: str) -> str:
-    """What a hop sends. `path` was real when it was checked, and may not lead elsewhere now."""
-    if os.path.realpath(path) != path:
-        raise Problem(f"{path} is a link to another file, so it was not read.")
-    text = split_frontmatter(read_text(path))[1]
+    """What a hop sends."""
+    text = split_frontmatter(read_text(guard.checked(path)))[1]
     if not text.strip():
         raise Problem(f"{path} has no text to send.")
     return text
@@ -56,12 +58,12 @@ def hide(path: str, project: str) -> None:
 
 def archive(path: str, project: str) -> str:
     """Keep the present version beside it under a timestamp, unless it is the newest there. Returns that path."""
-    content = b"" if os.path.islink(path) else files.read(path)
+    content = files.read(path) if is_there(path) else b""
     if not content:
         return ""
     hide(path, project)
     newest = _newest_archived(path)
-    if newest and files.read(newest) == content:
+    if is_there(newest) and files.read(newest) == content:
         return newest
     names = (_archived_as(path, stamp) for stamp in files.stamps())
     return next(name for name in names if files.create(name, content))

@@ -8,7 +8,7 @@ from .. import Problem
 from ..core import live
 from ..events import Session
 from ..replies import Notice, Question
-from ..system import files, owners
+from ..system import owners
 from . import document, records
 from .records import Run
 
@@ -58,7 +58,7 @@ def _holders(project: str, path: str) -> list[str]:
 def put_away(session: Session) -> list[str]:
     """Archive the default document, and leave its place empty. Returns what to tell the user."""
     path = document.default(session.project)
-    if not os.path.isfile(path) or os.path.islink(path) or not files.inside(path, session.project):
+    if not document.is_there(path):
         return []
     refuse_if_owned(session, path)
     kept = document.archive(path, session.project)

@@ -10,6 +10,8 @@ from ..core.records import Asker, Hop, RunSettings
 from ..core.sentinel import Sentinel, State
 from ..events import Failed, Idle, Overtaken, Session
 from ..handoffs import parcel
+from ..history import transcripts
+from ..hosts.protocols import Role
 from ..replies import Abort, Notice, Signal, Submit
 from ..system.markdown import title_of
 from . import document, mentions, pending, records, watch
@@ -72,14 +74,30 @@ def _hand_over(session: Session, asked: Pending | None) -> Pending | None:
 
 
 def _arm_for_agent(session: Session, waiting: Pending, leading: list[str]) -> None:
-    """A file is read only now, as the agent may have gone on writing it after its call."""
+    """The document is read only now, as the agent may have gone on writing it after its call."""
     sentinel, hop = waiting
-    words = document.body(hop.file) if hop.file else hop.prompt
+    words = _agents_words(hop)
     note = mentions.confined(session, "\n\n".join([*leading, words]))
     for label in model_text.USER_LABELS:
         note = note.replace(label, model_text.QUOTED)
+    sentinel.save(sentinel.record._replace(hop=hop._replace(streak=streak(session) + 1)))
     sentinel.save_copy(with_request(f"{model_text.FROM_AGENT}\n\n{note}", hop.run), title_of(words))
     sentinel.become(State.ARMED, sentinel.owner, sentinel.conversation)
+
+
+def _agents_words(hop: Hop) -> str:
+    """We send the run's document. Any other file is read by the new conversation, under the host's rules."""
+    if not hop.file:
+        return hop.prompt
+    is_document = hop.run is not None and hop.file == hop.run.document
+    return document.body(hop.file) if is_document else model_text.READ_FILE.format(path=hop.file)
+
+
+def streak(session: Session) -> int:
+    """How many hops the agent has made since the user last typed."""
+    arrival = claims.arrival(session)
+    said_since = transcripts.of(session).since(arrival.since) if arrival.streak else ()
+    return 0 if any(entry.role is Role.USER for entry in said_since) else arrival.streak
 
 
 def on_idle(event: Idle) -> Iterator[Signal]:

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from .. import Problem, model_text
 from ..events import Session
-from ..system import files
+from ..system import files, guard
 from ..system.text import MAX_BYTES, read_text
 
+LONGEST_PATH = 1000
 MENTION = r'(?<![\w\\])@(?="([^"\n]{1,1000})"|(\S{1,1000}))'
 
 
@@ -21,16 +22,38 @@ class Mention(NamedTuple):
 
 
 def places(session: Session, name: str) -> list[str]:
-    """The real paths that `name` may stand for, the likeliest first."""
+    """The paths that `name` may stand for, the likeliest first."""
     if "\0" in name:
         return []
-    folders = filter(None, (session.cwd, session.project))
+    folders = map(os.path.realpath, filter(None, (session.cwd, session.project)))
     spellings = [os.path.expanduser(each) for each in (name, name.replace("\\ ", " "))]
-    return [os.path.realpath(os.path.join(folder, each)) for folder in folders for each in spellings]
+    return [os.path.normpath(os.path.join(folder, each)) for folder in folders for each in spellings]
 
 
 def first_file(paths: list[str]) -> str:
     return next(filter(os.path.isfile, paths), "")
+
+
+def near_miss(session: Session, name: str) -> str:
+    """The file in the project that `name`, which names none, is a slip of the finger for."""
+    if len(name) > LONGEST_PATH:
+        return ""
+    folder, meant = session.cwd or session.project, []
+    for part in re.split(r"[\\/]", name):
+        if not files.inside(folder, session.project) or not os.path.isdir(folder):
+            return ""
+        meant.append(part if os.path.lexists(os.path.join(folder, part)) else _nearest(part, files.names(folder)))
+        folder = os.path.join(folder, meant[-1])
+    return "/".join(meant) if all(meant) and os.path.isfile(folder) else ""
+
+
+def _nearest(part: str, names: list[str]) -> str:
+    import difflib
+
+    stem, extension = os.path.splitext(part.lower())
+    alike = [name for name in names if name.lower().endswith(extension) and name.count(" ") == part.count(" ")]
+    by_stem = {name.lower().removesuffix(extension): name for name in alike}
+    return next((by_stem[each] for each in difflib.get_close_matches(stem, by_stem, 1, 0.8)), "")
 
 
 def _mentions(session: Session, words: str) -> Iterator[Mention]:
@@ -40,14 +63,15 @@ def _mentions(session: Session, words: str) -> Iterator[Mention]:
         yield Mention(match.start(), places(session, name) + places(session, without_punctuation))
 
 
-def attached(session: Session, words: str, only_in_project: bool) -> str:
-    """The files behind `@file` mentions. Hosts attach those only for a prompt that is typed."""
+def attached(session: Session, words: str, are_typed: bool) -> str:
+    """The files behind `@file` mentions. Hosts attach those only for a prompt that is typed.
+
+    Words from a file may be a stranger's or the agent's, so what they mention is only named.
+    """
     paths = list(filter(None, dict.fromkeys(first_file(each.paths) for each in _mentions(session, words))))
-    if only_in_project:
-        paths = [path for path in paths if files.inside(path, session.project)]
     sections, room = [], MAX_BYTES
     for path in paths:
-        content = _content(path, room)
+        content = _content(session, path, room) if are_typed else None
         if content is None:
             sections.append(f"\n\n{model_text.MENTIONED_PATH.format(path=path)}\n")
         else:
@@ -56,9 +80,9 @@ def attached(session: Session, words: str, only_in_project: bool) -> str:
     return "".join(sections)
 
 
-def _content(path: str, room: int) -> str | None:
+def _content(session: Session, path: str, room: int) -> str | None:
     try:
-        return read_text(path) if os.path.getsize(path) <= room else None
+        return read_text(guard.resolved(session.project, path)) if os.path.getsize(path) <= room else None
     except Problem:
         return None
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import time
 from collections.abc import Iterator
 
@@ -11,7 +10,7 @@ from ..core import claims, live, state, terminals
 from ..core.records import Hop, RunSettings
 from ..events import Calls, Prompt, Session, Source, Start
 from ..replies import Context, Footer, Notice, Signal, Title
-from ..system import files, owners
+from ..system import guard, owners
 from ..system.markdown import title_of
 from ..system.text import one_line
 from . import document, pending, records, watch
@@ -94,7 +93,7 @@ def permit(session: Session, calls: Calls) -> Iterator[Signal]:
     if not run:
         return
     path = run.settings.document
-    if files.are_exactly(calls.writes, path) and os.path.realpath(path) == path:
+    if guard.are_among(calls.writes, [path]):
         document.archive(path, session.project)
         yield Signal.ALLOW
 

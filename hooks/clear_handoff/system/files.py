@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 
 
@@ -23,12 +23,15 @@ def _put(path: str, content: str | bytes, flags: int, mode: int = 0o600) -> None
         file.write(data)
 
 
-def write(path: str, content: str | bytes) -> None:
-    """Replace the file in one step, readable by its owner only."""
+def write(path: str, content: str | bytes, keep_mode: bool = False) -> None:
+    """Replace the file in one step. Only its owner can read it, unless it is there and is to keep its mode."""
     folder, name = os.path.split(path)
     staged = os.path.join(folder, f".{name}.{os.getpid()}")
     try:
-        _put(staged, content, os.O_TRUNC)
+        remove(staged)  # it could be a link
+        _put(staged, content, os.O_EXCL)
+        if keep_mode and os.path.exists(path):
+            os.chmod(staged, os.stat(path).st_mode)
         os.replace(staged, path)
     except OSError as error:
         remove(staged)
@@ -89,12 +92,6 @@ def inside(path: str, folder: str) -> bool:
     """Whether `path` really lies in `folder`, links followed."""
     real, root = (os.path.normcase(os.path.realpath(each)) for each in (path, folder))
     return os.path.join(real, "").startswith(os.path.join(root, ""))
-
-
-def are_exactly(paths: Sequence[str], allowed: str) -> bool:
-    """Whether all `paths` name the file `allowed`, which is no link to another."""
-    real = {os.path.normcase(os.path.realpath(path)) for path in (*paths, allowed)}
-    return bool(paths) and len(real) == 1 and not os.path.islink(allowed)
 
 
 def stamps() -> Iterator[str]:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+import re
 import time
 from typing import NamedTuple
 
-from . import files, owners
+from . import files, guard, owners
 
 PATIENCE = 0.12  # seconds that a hook waits for git
 
@@ -18,26 +19,32 @@ class Position(NamedTuple):
 
 def worktree(folder: str) -> str:
     """The top of the git worktree that holds `folder`, or ""."""
-    while not os.path.exists(os.path.join(folder, ".git")):
+    while not _is_top(folder):
         folder, name = os.path.split(folder)
         if not name:
             return ""
     return folder
 
 
+def _is_top(folder: str) -> bool:
+    """Not so for an empty `.git`, which Codex's sandbox makes."""
+    return os.path.lexists(os.path.join(folder, ".git")) and os.path.isfile(os.path.join(_folders(folder)[0], "HEAD"))
+
+
 def _line(*parts: str) -> str:
+    path = os.path.join(*parts)
     try:
-        return os.fsdecode(files.read(os.path.join(*parts))).strip()
-    except OSError:  # a packed branch can leave a folder of its name, and no handoff should fail over git
+        return os.fsdecode(files.read(path)).strip() if guard.is_direct(path) and os.path.isfile(path) else ""
+    except OSError:  # no handoff should fail over git
         return ""
 
 
 def _folders(top: str) -> tuple[str, str]:
     """The worktree's own git folder, and the one that all worktrees share."""
-    own = os.path.join(top, ".git")
+    own = os.path.realpath(os.path.join(top, ".git"))
     if os.path.isfile(own):
-        own = os.path.join(top, _line(own).removeprefix("gitdir: "))
-    return own, os.path.join(own, _line(own, "commondir"))
+        own = os.path.realpath(os.path.join(top, _line(own).removeprefix("gitdir: ")))
+    return own, os.path.realpath(os.path.join(own, _line(own, "commondir")))
 
 
 def position(project: str) -> Position:
@@ -50,10 +57,15 @@ def position(project: str) -> Position:
         branch = output(project, "branch", "--show-current")
         return Position(branch, output(project, "rev-parse", "-q", "--verify", "HEAD"))
     head = _line(own, "HEAD")
-    if not head.startswith("ref: "):
-        return Position(commit=head)
+    if not head.startswith("ref: refs/"):
+        return Position(commit=_if_commit(head))
     ref = head.removeprefix("ref: ")
-    return Position(ref.removeprefix("refs/heads/"), _line(shared, ref) or _packed_commit(shared, ref))
+    commit = _line(shared, *ref.split("/")) or _packed_commit(shared, ref)
+    return Position(ref.removeprefix("refs/heads/"), _if_commit(commit))
+
+
+def _if_commit(text: str) -> str:
+    return text if re.fullmatch("[0-9a-f]{40,64}", text) else ""
 
 
 def _packed_commit(git_folder: str, ref: str) -> str:
@@ -68,6 +80,8 @@ def ignore(folder: str, *patterns: str) -> None:
         return
     _, shared = _folders(top)
     exclude = os.path.join(shared, "info", "exclude")
+    if not guard.is_direct(exclude):
+        return
     from_top = os.path.join(folder, "").removeprefix(top.rstrip(os.sep)).replace(os.sep, "/")
     wanted = [os.fsencode(literal(from_top) + pattern) for pattern in patterns]
     present = files.read(exclude)
@@ -85,15 +99,44 @@ def literal(name: str) -> str:
     return "".join(f"\\{letter}" if letter in "\\*?[" else letter for letter in name)
 
 
-def _command(project: str, arguments: tuple[str, ...]) -> list[str]:
-    return ["git", "--no-optional-locks", "-c", "core.quotePath=false", "-C", project, *arguments]
+def is_tracked(folder: str, name: str) -> bool:
+    return bool(worktree(folder) and output(folder, "ls-files", "--", name, patience=5))
+
+
+def _command(project: str, *arguments: str) -> list[str]:
+    """A folder can bring its own `.git/config`, so every setting by which these calls run a program is overruled."""
+    settings = ["core.quotePath=false", "core.fsmonitor=", f"core.hooksPath={os.devnull}"]
+    if arguments[0] in ("status", "diff"):
+        settings += _filters_off(project)
+        arguments = (*arguments, "--ignore-submodules=dirty")  # each has a configuration of its own
+    if arguments[0] == "diff":
+        arguments = (*arguments, "--no-ext-diff", "--no-textconv")
+    options = [word for setting in settings for word in ("-c", setting)]
+    return ["git", "--no-optional-locks", *options, "-C", project, *arguments]
+
+
+def _filters_off(project: str) -> list[str]:
+    """The user's own filters, such as Git LFS, stay on."""
+    listing = output(project, "config", "--null", "--show-scope", "--name-only", "--list", patience=1)
+    words = listing.split("\0")
+    names = [name for scope, name in zip(words[::2], words[1::2]) if scope in ("local", "worktree")]
+    filters = [name for name in names if name.startswith("filter.")]
+    if not listing or any("=" in name or "\ufffd" in name for name in filters):  # `-c` cannot spell those
+        raise OSError("the project's filters cannot be turned off")
+    return [f"{name}=" for name in filters]
+
+
+def _environment() -> dict[str, str]:
+    """A partial clone fetches what it lacks, through a program of its choice."""
+    return {**os.environ, "GIT_ALLOW_PROTOCOL": "none"}
 
 
 def output(project: str, *arguments: str, patience: float = PATIENCE) -> str:
     from subprocess import DEVNULL, TimeoutExpired, run
 
     try:
-        done = run(_command(project, arguments), stdin=DEVNULL, capture_output=True, timeout=patience)
+        command = _command(project, *arguments)
+        done = run(command, env=_environment(), stdin=DEVNULL, capture_output=True, timeout=patience)
     except (OSError, TimeoutExpired):
         return ""
     return done.stdout.decode("utf-8", "replace").rstrip()
@@ -105,7 +148,8 @@ def start(project: str, into: str, *arguments: str) -> str:
 
     try:
         with open(into, "wb") as file:
-            return owners.of(Popen(_command(project, arguments), stdin=DEVNULL, stdout=file, stderr=DEVNULL).pid)
+            command = _command(project, *arguments)
+            return owners.of(Popen(command, env=_environment(), stdin=DEVNULL, stdout=file, stderr=DEVNULL).pid)
     except OSError:
         return ""
 

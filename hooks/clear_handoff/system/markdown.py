@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from .text import one_line
@@ -51,10 +52,16 @@ def title_of(text: str) -> str:
     for line in _outside_fences(body):
         if line.startswith("# "):
             return one_line(line[2:], TITLE_LENGTH)
-        if line.strip("-=*_# "):
-            candidates.append(line.lstrip("# "))
+        words = _without_outer_tags(line)
+        if words.strip("-=*_# "):
+            candidates.append(words.lstrip("# "))
     titles = (one_line(each, TITLE_LENGTH) for each in candidates)
     return next(filter(None, titles), "Untitled")
+
+
+def _without_outer_tags(line: str) -> str:
+    opening = re.match(r"(?:</?[A-Za-z!][^<>]{0,200}>\s*)+", line)
+    return re.sub(r"</[^<>]{1,80}>$", "", line[opening.end() :]) if opening else line
 
 
 def _outside_fences(body: str) -> Iterator[str]:

@@ -59,6 +59,7 @@ def _session(payload: Json) -> Session:
     attended = not session.driven and presence.is_attended(session.owner)
     can = Abilities(
         write_files=attended,  # headless, the model has no tool to write with
+        approve_writes=False,
         send_command_text=False,
         clear=attended,
         clear_at_stop=attended,
@@ -119,9 +120,9 @@ def _permitted(event: Permit, payload: Json, replies: Replies) -> Replies:
     content = string(child(payload, "tool_input"), "content") if payload.get("tool_name") == "write_file" else ""
     if not content or Signal.ALLOW not in replies:
         return replies
-    (path,) = event.calls.writes
+    path = os.path.realpath(event.calls.writes[0])
     os.makedirs(os.path.dirname(path), exist_ok=True)
-    files.write(path, content)
+    files.write(path, content, keep_mode=True)
     return Replies([*replies.all, Block(model_text.WRITTEN_BY_HOOK.format(path=path))])
 
 
