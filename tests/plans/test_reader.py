@@ -173,7 +173,7 @@ SHAPES = {
     "words in front": ("## Phases\n- DONE: Map\n- in progress - Dig\n- Fill", "cip"),
     "bold words in front": ("## Phases\n- **complete** Map\n- **Complete** API docs\n- **Done** button", "cpp"),
     "status after a dash": ("## Phase 1: A\nStatus - done\n## Phase 2: B\n- **Status** — wip", "ci"),
-    "checklist under the title": ("# T\n- a remark\n- [x] Map\n- [ ] Dig\n  - [x] a", "ci"),
+    "checklist under the title": ("# T\n- a remark\n- [x] Map\n- [ ] Dig\n  - [x] a\n  - [ ] b", "ci"),
     "checklist above the phases": ("# T\n- [x] Ask\n- [x] Wait\n## 1. A\n- [ ] a", "p"),
     "words on tasks": ("## Phase 1: A\n- a (done)\n- b - done\n## Phase 2: B\n- a — done\n- b (x)", "ci"),
     "unmarked heading": ("## Phases\n### Map ✅\n### Dig", "cp"),
@@ -200,7 +200,7 @@ SHAPES = {
     "overview table": ("| Phase | Status |\n|-|-|\n| P1 | done |\n| P2 | |\n## Phase 1: A\n- [ ] a", "cp"),
     "overview list": ("## Overview\n- [x] P1: A\n- [ ] P2: B\n## Phase 1: A\n## Phase 2: B", "cp"),
     "overview by name": ("## Phases\n- [x] Map\n- [ ] Dig\n- [ ] Fill\n## Phase 2: Dig\n- [/] a", "cip"),
-    "sections by name": ("## Phases\n- [ ] Map\n- [ ] Dig\n## Dig\n- [x] a", "pi"),
+    "sections by name": ("## Phases\n- [ ] Map\n- [ ] Dig\n## Dig\n- [x] a\n- [ ] b", "pi"),
     "section beats overview": ("## Phases\n- [x] Phase 1: A\n## Phase 1: A\nStatus: in progress", "i"),
     "table without edges": ("Stage | State\n--- | ---\nMap | done\nDig | todo", "cp"),
     "table with status first": ("| Status | Phase |\n|-|-|\n| ✅ | Map |\n| 🔄 | Dig |", "ci"),
@@ -213,7 +213,7 @@ SHAPES = {
     "second job": ("## X\n### Phase 1: A ✅\n## Y\n### Phase 1: B\n- [ ] a", "cp"),
     "phase notes": ("## Phase 1: A ✅\n## Phase 1 results\n- [x] a", "c"),
     "stale footer": ("## Phases\n- [ ] Phase 1: A\n- [ ] Phase 2: B\n## Status\n**Phase 2 complete**", "pp"),
-    "only the current phase": ("## Current Phase\nPhase 2\n## Phase 1: A\n## Phase 2: B", "pi"),
+    "only the current phase": ("## Current Phase\nPhase 2\n## Phase 1: A\n## Phase 2: B", "ci"),
     "only a footer": ("## Phase 1: A\n## Phase 2: B\n## Status\nAll phases complete.", "cc"),
     "nested fences": ("````\n```\n## Phase 9\n```\n````\n~~~\n## Phase 8\n~~~\n## Phase 1", "p"),
     "comment opener in code": ("## Phase 1: A\n- [x] strip `<!--`\n```\n<!--\n```\n## Phase 2: B", "cp"),
@@ -221,6 +221,26 @@ SHAPES = {
     "unclosed fence": ("## Phase 1: A\n```\n## Phase 2: B", "p"),
     "prose": ("# Phases of the moon\nPhase 2 comes later.\n## Phase out the cache\n- [ ] a", ""),
     "empty": ("", ""),
+    "flat subtasks": ("- [ ] 1. A\n- [x] 1.1 a\n- [ ] 1.2 b\n\n- [ ] 2. B\n- [ ]* 2.1 a\n- [ ] 21. C", "ipp"),
+    "subtasks with no parent": ("- [x] 1.1 a\n- [ ] 1.2 b", "cp"),
+    "optional subtask": ("- [ ] 1. A\n  - [x] 1.1 a\n  - [ ]* 1.2 b\n- [ ]* 2. B", "cp"),
+    "long checklist": ("# T\n" + "- [x] a\n" * 250 + "- [ ] b", "c" * 250 + "p"),
+    "backlog beside phases": ("## Phase 1: A\n## Tasks\n" + "- [ ] a\n" * 20_001, "p"),
+    "unticked parent": ("## Phase 1: A\n- [ ] a\n  - [ ] b\n    - [x] c\n  - a note\n- [x] d", "c"),
+    "unticked flat parent": ("## Phase 1: A\n- [ ] 1. a\n- [x] 1.1 b\n## Phase 2\n- [ ] 2. a\n- [x] 3.1 b", "ci"),
+    "range": ("## Phase 1 ~ 3 ✅\n## Phases 4–5: B\n- [ ] a\n## Phase 6 to 7", "cccpppp"),
+    "range in a list": ("## Phases\n- [x] Phases 1-2\n- [ ] Phase 3: C", "ccp"),
+    "range over its phases": ("## Phase 1 ~ 2\n### Phase 1: A ✅\n### Phase 2: B", "cp"),
+    "range that the next phase confirms": ("## Phase 1-3: A ✅\n## Phase 4: B", "cccp"),
+    "not ranges": ("## Phase 1-1: A ✅\n## Phase 1-2: B\n## Phase 2 – 5 screens\n## Phase 3 ~ 4h", "cppp"),
+    "tasks set aside": ("## Phase 1: A\n- [x] a\n- [ ] b (skipped)\n- [ ] c — deferred\n- [ ] Deferred: d", "c"),
+    "tasks about skipping": ("## Phase 1: A\n- [x] a\n- [ ] Count skipped rows (done by hand)", "i"),
+    "notes on a box": ("## Phase 1: A\n- [x] Add the types\n  - `Todo` and `List`", "c"),
+    "two checklists": ("## Cellar\n- [x] 1. Dig\n## Roof\n- [ ] 1. Tile", "cp"),
+    "japanese": ("## フェーズ1: 設計（完了）\n## フェーズ2: 実装\n状態: 未着手", "cp"),
+    "korean": ("## 1단계: 설계 (완료)\n## 2단계: 구현", "cp"),
+    "japanese checklist": ("# 計画\n## 概要\n## タスク\n- [x] 設計\n- [ ] 実装", "cp"),
+    "numbered boxes under any heading": ("# T\n## Tehtävät\n- [x] 1. A\n- [ ] 2. B\n## Muuta\n- [ ] c", "cp"),
 }
 
 
@@ -228,6 +248,37 @@ SHAPES = {
 def test_shapes(shape):
     text, expected = SHAPES[shape]
     assert statuses(text) == expected
+
+
+BODIES = {
+    "done": "- [x] a",
+    "new": "- [ ] a",
+    "begun": "- [x] a\n- [ ] b",
+    "gap": "- [ ] a\n- [x] b",
+    "active": "Status: in progress",
+    "deferred": "Status: deferred",
+}
+
+
+@pytest.mark.parametrize(
+    ("bodies", "current"),
+    [
+        ("begun active", 2),
+        ("active done begun", 1),
+        ("begun done begun", 3),
+        ("begun begun done new", 4),
+        ("begun new done new", 1),
+        ("begun begun", 1),
+        ("gap begun", 2),
+        ("gap new", 1),
+        ("begun done", 1),
+        ("deferred new", 2),
+        ("deferred done", 1),
+    ],
+)
+def test_the_current_phase_is_the_one_being_worked_on(bodies, current):
+    text = "".join(f"## Phase {n}\n{BODIES[body]}\n" for n, body in enumerate(bodies.split(), 1))
+    assert reader.read(text).current.key == str(current)
 
 
 def test_open_items_come_from_everywhere():
@@ -243,6 +294,8 @@ def test_open_items_come_from_everywhere():
         ("# Task Plan: export", "title", "Task Plan: export"),
         ("## Goal\n<!-- hint -->\nShip it.\n\n---", "goal", "Ship it."),
         ("# T\n**Goal:** Ship it.", "goal", "Ship it."),
+        ("**Goal:** Ship\nit.\nowner: me", "goal", "Ship it."),
+        ("## Context\n" + "The export has to be quick, " * 3 + "and our\ngoal: a second.", "goal", ""),
         ("> 目标：上线", "goal", "上线"),
         ("## Goal: Ship it.", "goal", "Ship it."),
         ("## Goal\n[One sentence describing the end state]", "goal", ""),
@@ -271,6 +324,10 @@ FRAGMENTS = [
     "Status",
     "done",
     "<!--",
+    "\n- [ ] ",
+    "Phases 1~3",
+    "deferred",
+    "Rules",
     "第",
 ]
 
@@ -280,6 +337,7 @@ FRAGMENTS = [
 def test_any_text_can_be_read(text):
     plan = reader.read(text)
     assert all(isinstance(each, str) for each in (plan.goal, plan.next_step, *plan.decisions, *plan.errors))
+    assert all(isinstance(each, str) for each in (plan.about, *plan.constraints))
     assert all(phase.status in LETTERS and all(phase.open_items) for phase in plan.phases)
     assert len({phase.key for phase in plan.phases}) == len(plan.phases)
     assert (plan.current is None) == (plan.complete == len(plan.phases))

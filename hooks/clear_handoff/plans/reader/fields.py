@@ -1,24 +1,34 @@
-"""What a plan says outside its phases: fields such as the goal, and the records of decisions and errors."""
+"""What a plan says outside its phases: fields such as the goal, its constraints, and its decisions and errors."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from itertools import islice, takewhile
 
-from .markdown import item_of
+from .markdown import item_of, whole_lines
 from .outline import LETTERS
 from .sections import Section
 from .tables import cells, is_rule
 from .vocabulary import NOTHING, TOPICS, Topic
 
-_RECENT_LINES = 500  # Of a section of decisions or errors.
+_MOST_LINES = 500  # Of decisions, errors or constraints.
+_LIST = re.compile(r"(?:\n\n?(?:[-*+] |\d+\. | ).*){1,99}")
+_UNFILLED = re.compile(
+    r"(?:.{0,60}(?:[:：]| — ))?[-*_ \t]*"  # perhaps a label
+    r"(?:\[[^\]]{2,}\]|\{\{.*\}\}|tbd|(?<=[_*])pending|\(pending\)|\(?to be (?:filled|determined|decided)(?: in)?\)?)"
+    r"[-*_. \t]*"
+)
+
+
+def is_unfilled(text: str) -> bool:
+    """True of what a template leaves: "[One sentence]", "Decision: _pending_"."""
+    return len(text) < 300 and bool(_UNFILLED.fullmatch(text.lower().replace("**", "")))
 
 
 def is_placeholder(text: str) -> bool:
-    """True of a template's "[One sentence]", and of "None yet"."""
-    text = text.strip("-*_ \t")
-    if text.startswith("[") and text.find("]") == len(text) - 1:
-        return True
-    return len(text) < 30 and " ".join(LETTERS.findall(text.lower())) in NOTHING
+    """True of that too, and of "None yet"."""
+    return is_unfilled(text) or (len(text) < 30 and " ".join(LETTERS.findall(text.lower())) in NOTHING)
 
 
 def field(sections: list[Section], topic: Topic) -> str:
@@ -36,10 +46,36 @@ def _written_lines(section: Section) -> list[str]:
 
 
 def _from_line(sections: list[Section], topic: Topic) -> str:
+    pattern = _labelled_line(topic)
+    values = (found[1] for section in sections for found in pattern.finditer(section.body))
+    texts = (" ".join(value.replace("**", "").split()) for value in values)
+    return next((text for text in texts if not is_placeholder(text)), "")
+
+
+def _labelled_line(topic: Topic) -> re.Pattern[str]:
     words = "|".join(word for word, meaning in TOPICS.items() if meaning is topic)
-    pattern = re.compile(rf"(?i)\n(?! )[->*_ ]{{0,9}}(?:{words})[*_ ]*[:：].*")
-    values = (_after_colon(line) for section in sections for line in pattern.findall(section.body))
-    return next((value for value in values if not is_placeholder(value)), "")
+    return re.compile(
+        r"\n(?! |(?<=.{60}\n)[a-z])"  # not in the middle of an item or a sentence
+        rf"[->*_ ]{{0,9}}(?i:{words})[*_ ]*[:：]"
+        r"(.*(?:\n *[a-z](?![\w ]{0,20}:).*)*)"  # the value, with the lines that it wraps on to
+    )
+
+
+def first_prose(sections: list[Section]) -> str:
+    """The first paragraph of plain sentences above the phases."""
+    for section in islice(takewhile(lambda each: not each.in_phase, sections), 6):
+        if section.topic not in (None, Topic.STEPS):
+            continue
+        for paragraph in section.body[:4000].split("\n\n"):
+            lines = list(takewhile(_is_prose, paragraph.strip().split("\n")))
+            if lines:
+                return " ".join(lines)
+    return ""
+
+
+def _is_prose(line: str) -> bool:
+    has_label = ":" in line[:20] or "：" in line[:10]
+    return line[:1].isalpha() and not has_label and not is_placeholder(line)
 
 
 def _after_colon(line: str) -> str:
@@ -47,23 +83,46 @@ def _after_colon(line: str) -> str:
     return line.partition(first_colon)[2].replace("**", "").strip()
 
 
-def records(sections: list[Section], topic: Topic) -> list[str]:
-    """The list items and table rows in the topic's sections."""
+def constraints(sections: list[Section]) -> list[str]:
+    """All that the sections of constraints say, and lines such as "**Constraints:** …"."""
+    pattern = _labelled_line(Topic.RULES)
     found: list[str] = []
     for section in sections:
-        if section.topic is not topic:
-            continue
-        is_work = section.in_phase and section.has_progress()  # "Fix errors"
-        if not is_work:
-            _add_records(found, section.body.split("\n")[-_RECENT_LINES:])
-    return [record for record in found if not is_placeholder(record)]
+        if section.topic is Topic.RULES and not _is_work(section):
+            # Below a subheading such as "Never", an item means nothing without it.
+            prefix = f"{section.title}: " if section.parent_topic is Topic.RULES else ""
+            lines = [_after_colon(section.line), *section.body.split("\n")[:_MOST_LINES]]
+            found += [prefix + statement for statement in _statements(lines, with_prose=True)]
+        elif line := pattern.search(section.body):
+            value = " ".join(line[1].strip("*_ ").split())
+            below = _LIST.match(section.body, line.end())
+            found += _statements(below[0].split("\n") if below and not value else [value], with_prose=True)
+        if len(found) > _MOST_LINES:
+            break
+    return found
 
 
-def _add_records(found: list[str], lines: list[str]) -> None:
+def records(sections: list[Section], topic: Topic) -> list[str]:
+    """The list items and table rows in the topic's sections."""
+    logs = (section for section in sections if section.topic is topic and not _is_work(section))
+    lines = [line for section in logs for line in section.body.split("\n")]
+    return list(_statements(lines[-_MOST_LINES:], with_prose=False))
+
+
+def _is_work(section: Section) -> bool:
+    """True of the phase or task "Fix errors"."""
+    return section.in_phase and section.has_progress()
+
+
+def _statements(lines: list[str], *, with_prose: bool) -> Iterator[str]:
+    lines = whole_lines("\n".join(lines))
     for line, following in zip(lines, [*lines[1:], ""]):
         if item := item_of(line):
-            found.append(item.text.replace("**", "").strip())
-        elif "|" in line and not is_rule(following):
-            found.append(" — ".join(cell for cell in cells(line) if cell.strip("-—: ")))
-        elif found and line.startswith(" ") and line.strip():  # A wrapped item.
-            found[-1] = f"{found[-1][:2000]} {line.strip()}"
+            text = item.text
+        elif "|" in line:
+            text = "" if is_rule(following) else " — ".join(cell for cell in cells(line) if cell.strip("-—: "))
+        else:
+            text = line.lstrip("> ") if with_prose else ""
+        text = text.replace("**", "").strip()
+        if LETTERS.search(text) and not is_placeholder(text):
+            yield text

@@ -2,33 +2,36 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from . import statuses
-from .labels import label_of, may_hold_label
-from .markdown import item_of
+from .labels import is_subtask, label_of, may_hold_label
+from .markdown import BOX_STATUSES, item_of
 from .mentions import RANK_OF_KIND, Mention, Rank
 from .sections import MOST_PHASES, Section, is_status_line
-from .vocabulary import FOOTERS, PHASE, Kind, Topic
+from .vocabulary import FOOTERS, PHASE, SET_ASIDE, Kind, Topic
 
-_LONGEST_GUESSED_LIST = 200  # In lines. Anything longer is a backlog.
+_LONGEST_OVERVIEW = 200  # In lines. Beside phases that have headings, anything longer is a backlog.
+_NUMBERED_BOX = re.compile(r"\n[-*+] +\[.\] +\d+\. ")
 _PHASE_KINDS = (PHASE, Kind.INITIAL)  # Under "Phases", "P1" is no priority.
 
 
 class _Place:
     """Where a list stands, which says how much its entries must do to convince."""
 
-    def __init__(self, section: Section) -> None:
-        is_short = section.body.count("\n") <= _LONGEST_GUESSED_LIST
+    def __init__(self, section: Section, beside_phases: bool) -> None:
+        may_guess = not beside_phases or section.body.count("\n") <= _LONGEST_OVERVIEW
+        is_numbered = not beside_phases and bool(_NUMBERED_BOX.search(section.body))
         self.under_phases = section.topic is Topic.PHASES
-        self.under_steps = is_short and section.topic is Topic.STEPS
-        self.under_title = is_short and not section.level
+        self.under_steps = may_guess and section.topic is Topic.STEPS
+        self.is_checklist = may_guess and (not section.level or is_numbered)
         self.in_footer = section.topic in FOOTERS
-        self.needs_labels = not (self.under_phases or self.under_steps or self.under_title)
+        self.needs_labels = not (self.under_phases or self.under_steps or self.is_checklist)
 
 
-def mentions_in(section: Section) -> Iterator[Mention]:
-    place = _Place(section)
+def mentions_in(section: Section, *, beside_phases: bool) -> Iterator[Mention]:
+    place = _Place(section, beside_phases)
     if place.needs_labels and not may_hold_label(section.body):
         return
     entries = _entries(section.body)
@@ -74,7 +77,7 @@ def _rank_elsewhere(entry: Section, place: _Place, *, is_alone: bool) -> Rank | 
         return Rank.GUESS
     if entry.kind is PHASE:
         return Rank.DETAIL
-    return Rank.BARE if place.under_title else None
+    return Rank.BARE if place.is_checklist else None
 
 
 def _entries(body: str) -> list[Section]:
@@ -82,19 +85,23 @@ def _entries(body: str) -> list[Section]:
     lines_below: dict[Section, list[str]] = {}
     below: list[str] = []  # The open entry's lines. If none is open, they are dropped.
     outermost = len(body)
+    number = ""  # The open entry's.
     after_phase_line = after_blank = False
     for line in body.split("\n"):
         item = item_of(line)
+        is_part_of_entry = item and is_subtask(item.text, number)
         if not item and _is_phase_line(line):
             after_phase_line = True
             below = lines_below[Section(line, "")] = []
-        elif after_phase_line:  # Items and paragraphs are now parts of a phase.
+        elif after_phase_line or is_part_of_entry:  # After a phase's line, items and paragraphs are parts of it.
             below.append(line)
         elif item and len(item.indent) <= outermost + 1 and not is_status_line(line):
             outermost = len(item.indent)
-            line = item.box + item.text  # A bullet with nothing after it counts as a blank line.
+            line = item.box.rstrip("*") + item.text  # A bullet with nothing after it counts as a blank line.
             entry = Section(line, "")
-            entry.number = entry.number or item.ordinal
+            number = entry.number = entry.number or item.bullet[:-1]
+            if BOX_STATUSES.get(item.box) is SET_ASIDE:
+                entry.mark = SET_ASIDE
             below = lines_below[entry] = []
         elif after_blank and not item and line[:1].strip():  # A new paragraph ends the entry.
             below = []

@@ -5,29 +5,34 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from .vocabulary import SHORTCODES
+from .vocabulary import BOXES, SET_ASIDE, SHORTCODES
+
+BOX_STATUSES = {f"[{tick}]{star}": status for tick, status in BOXES.items() for star in ("", "*")} | {"[ ]*": SET_ASIDE}
 
 _SHORTCODE = re.compile(r":(?<!\w:)([a-z_]+):(?!\w)")
 _FENCE_OR_COMMENT = re.compile(
     r"\n[ \t]*(?:[-*] )?(```+(?=[^`\n]*\n)|~~~+)[^\n]*(?:\n[^\n]*)*?(?:\n[ \t]*\1[`~]*[ \t]*(?=\n)|\Z)"
     r"|<(?<!`<)!--(?s:.*?)(?:-->|\Z)"
 )
+_BULLET = r"(?:[-+•](?!-)|\*(?=[ \[])|\d+(?:[.)](?!\d)|、))"
 _ITEM = re.compile(
     r"\n([ \t]*)(?![ \t])"  # the indent
-    r"(?:[-+•](?!-)|\*(?=[ \[])|(\d+)(?:[.)](?!\d)|、))[ \t]*"  # a bullet or an ordinal
-    r"(\[(.?)\](?!\())?"  # a box, but not a link
+    rf"({_BULLET})[ \t]*"  # a bullet or an ordinal
+    r"(\[.?\](?!\()(?:\*(?= ))?)?"  # a box, but not a link, and the star of an optional task
     r"(.*)"
+    rf"((?:\n(?:[ \t]+(?![\s|#]|{_BULLET}[ \[])|(?=[a-z])).+)*)"  # lines that are indented, or start in lower case
 )
+_UNFINISHED_LINE = re.compile(r"[^#|].{58,400}[^.!?:。|]")
 
 
 class Item(NamedTuple):
-    """One line of a list, such as "  2. [x] Dig". A part that it lacks is empty."""
+    """An item of a list, such as "  2. [x] Dig". A part that it lacks is empty."""
 
     indent: str
-    ordinal: str
+    bullet: str
     box: str
-    tick: str  # What is inside the box.
-    text: str
+    text: str  # On its first line.
+    wrapped: str  # The lines that it runs on to.
 
 
 def item_of(line: str) -> Item | None:
@@ -37,6 +42,22 @@ def item_of(line: str) -> Item | None:
 
 def items_in(body: str) -> list[Item]:
     return list(map(Item._make, _ITEM.findall(body)))
+
+
+def whole_lines(text: str) -> list[str]:
+    """The lines, with each wrapped item or sentence on one."""
+    lines = [""]
+    for line in _ITEM.sub(_on_one_line, "\n" + text).split("\n"):
+        starts_with_word = line[:1].isalpha() or line.startswith(("`", "("))
+        if starts_with_word and _UNFINISHED_LINE.fullmatch(lines[-1]):
+            lines[-1] += f" {line.rstrip()}"
+        else:
+            lines.append(line.rstrip())
+    return lines
+
+
+def _on_one_line(item: re.Match[str]) -> str:
+    return f"\n{item[1]}{' '.join(item[0].split())}"
 
 
 def plain(text: str) -> str:

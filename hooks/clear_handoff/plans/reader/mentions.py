@@ -16,7 +16,7 @@ class Rank(IntEnum):
     LIKELY = auto()  # "Stage 1: Map"
     PLAIN = auto()  # "Step 1: Map", or just "Map" under "Phases"
     GUESS = auto()  # "Task 1: Map", or "[x] Map" under "Steps"
-    BARE = auto()  # "[x] Map" under the plan's title
+    BARE = auto()  # "[x] Map" under the plan's title, or "[x] 1. Map" anywhere
     DETAIL = auto()  # Never a phase itself, but it may tell of one.
 
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from .markdown import plain, without_fences_and_comments
 from .sections import MOST_LINES, MOST_PHASES, Section, TooLong
-from .vocabulary import TOPICS, WHOLE_TOPICS, Topic, is_chinese
+from .vocabulary import TOPICS, WHOLE_TOPICS, Topic, is_cjk
 
 LETTERS = re.compile(r"[^\W\d_]+")
 _HEADING = re.compile(r"\n {0,3}(#{1,6})(?![#\d!])(.*)")
-_CHINESE_TOPICS = list(filter(is_chinese, TOPICS))
+_CJK_TOPICS = list(filter(is_cjk, TOPICS))
 
 
 class Outline(NamedTuple):
@@ -82,6 +82,6 @@ def _topic_of(name: str) -> Topic | None:
         return None
     pairs = map(" ".join, zip(words, words[1:]))
     terms = [*words, *pairs]
-    if not subject.isascii():  # Chinese has no spaces to end a word.
-        terms += [word for word in _CHINESE_TOPICS if word in subject]
+    if not subject.isascii():  # Chinese and Japanese have no spaces to end a word.
+        terms += [word for word in _CJK_TOPICS if word in subject]
     return min((TOPICS[term] for term in terms if term in TOPICS), default=None)

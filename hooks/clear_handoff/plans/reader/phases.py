@@ -2,22 +2,28 @@
 
 from __future__ import annotations
 
+import re
+
 from . import statuses
+from .fields import is_placeholder
 from .labels import label_of
 from .mentions import Mention, Rank
 from .search import find_mentions
 from .sections import Section
 from .tasks import Task, tasks_in
-from .vocabulary import COMPLETE, FOOTERS, LOGS, PENDING, PHASE, UNTICKED, Kind, Status, Topic
+from .vocabulary import COMPLETE, FOOTERS, LOGS, PENDING, PHASE, SET_ASIDE, UNTICKED, Kind, Status, Topic
+
+_RANGE = re.compile(r"(\d\d?)([~-])(\d\d?)")
 
 
 class Phase:
-    __slots__ = ("_mentions_read", "_tasks", "first", "key", "mentions", "status", "title")
+    __slots__ = ("_mentions_read", "_tasks", "first", "key", "mentions", "stated", "status", "title")
 
     def __init__(self, first: Mention) -> None:
         self.title = first.section.title
         self.key = first.key  # No other phase of the plan has it.
         self.status = PENDING
+        self.stated: Status | None = None  # In so many words, as against by its tasks.
         self.first = first
         self.mentions = [first]
         self._tasks: list[Task] = []
@@ -28,8 +34,8 @@ class Phase:
 
     @property
     def open_items(self) -> list[str]:
-        texts = (task.text.strip() for task in self.tasks() if task.status is not COMPLETE)
-        return list(dict.fromkeys(filter(None, texts)))
+        texts = (" ".join(task.text.split()) for task in self.tasks() if task.status not in (COMPLETE, SET_ASIDE))
+        return [text for text in dict.fromkeys(texts) if text and not is_placeholder(text)]
 
     def tasks(self) -> list[Task]:
         for mention in self.mentions[self._mentions_read :]:  # each is read once, and only if need be
@@ -40,8 +46,8 @@ class Phase:
     def is_tracked(self) -> bool:
         return bool(self.first.stated() or self.tasks())
 
-    def own_status(self) -> Status | None:
-        """A stated status wins, a heading's before an overview's. With none, the tasks decide."""
+    def settle(self) -> Status | None:
+        """A stated status wins, a heading's before an overview's. With none the tasks decide, and then its own box."""
         mentions = self.mentions
         if len(mentions) > 1:
             mentions = sorted(mentions, key=lambda mention: not mention.section.level)
@@ -51,10 +57,44 @@ class Phase:
             if stated is UNTICKED:
                 own_box = PENDING
             elif stated:
-                return stated
-        if not self.tasks():
-            return own_box
-        return statuses.overall([own_box] + [task.status for task in self.tasks()])
+                self.stated = stated
+                break
+        status = self.stated or statuses.overall([task.status for task in self.tasks()]) or own_box
+        if status is SET_ASIDE:
+            self.stated = status
+        elif status:
+            self.status = status
+        return status
+
+    def numbered(self, key: str) -> Phase:
+        """One of the phases that this range stands for."""
+        one = Phase(self.first)
+        one.key, one.status, one.stated, one.mentions, one._tasks = key, self.status, self.stated, [], self.tasks()
+        return one
+
+
+def spread_ranges(phases: list[Phase]) -> list[Phase]:
+    """Let "Phases 1-4" stand for those of the four that the plan does not have on their own."""
+    keys = {phase.key for phase in phases}
+    spread = []
+    for phase in phases:
+        if not phase.key.isdecimal() and (numbers := _range_of(phase.key, keys)):
+            spread += [phase.numbered(key) for key in map(str, numbers) if key not in keys]
+            keys.update(map(str, numbers))
+        else:
+            spread.append(phase)
+    return spread
+
+
+def _range_of(key: str, keys: set[str]) -> range | None:
+    match = _RANGE.fullmatch(key)
+    if not match:
+        return None
+    numbers = range(int(match[1]), int(match[3]) + 1)
+    if match[2] == "~":
+        return numbers
+    # "Phase 1-4" may be the fourth part of phase 1.
+    return numbers if len(numbers) > 1 and str(numbers.stop) in keys and match[3] not in keys else None
 
 
 def find_phases(sections: list[Section]) -> list[Phase]:
@@ -117,7 +157,7 @@ def _is_another(later: Phase, earlier: Phase) -> bool:
     new, old = later.first.section, earlier.first.section
     if new.level != old.level or not new.is_titled():
         return False
-    if not new.level and not (new.topic is old.topic is Topic.PHASES):
+    if not new.level and new.kind and not (new.topic is old.topic is Topic.PHASES):
         return False
     new_name, old_name = new.name.lower(), old.name.lower()
     if new_name.startswith(old_name) or old_name.startswith(new_name):

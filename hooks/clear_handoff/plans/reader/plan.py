@@ -7,9 +7,9 @@ from functools import cached_property
 from . import fields, statuses
 from .labels import label_of
 from .outline import outline_of
-from .phases import Phase, find_phases
+from .phases import Phase, find_phases, spread_ranges
 from .sections import Section
-from .vocabulary import COMPLETE, IN_PROGRESS, PENDING, Topic
+from .vocabulary import COMPLETE, IN_PROGRESS, PENDING, SET_ASIDE, Topic
 
 
 class Plan:
@@ -19,14 +19,24 @@ class Plan:
         self.title = "" if fields.is_placeholder(title) else title
         self.phases = phases
         self._sections = sections
-        unfinished = [phase for phase in phases if phase.status is not COMPLETE]
-        started = [phase for phase in unfinished if phase.status is IN_PROGRESS]
-        self.current: Phase | None = next(iter(started or unfinished), None)
-        self.complete = len(phases) - len(unfinished)
+        self.current = _current(phases)
+        self.complete = sum(phase.status is COMPLETE for phase in phases)
 
     @cached_property
     def goal(self) -> str:
         return fields.field(self._sections, Topic.GOAL)
+
+    @cached_property
+    def about(self) -> str:
+        """What may stand in for a goal that has no heading that we know."""
+        return fields.first_prose(self._sections)
+
+    @cached_property
+    def constraints(self) -> list[str]:
+        """The whole plan's, and the current phase's own."""
+        mentions = self.current.mentions if self.current else []
+        own = {section for mention in mentions for section in (mention.section, *mention.subsections)}
+        return fields.constraints([section for section in self._sections if not section.in_phase or section in own])
 
     @cached_property
     def next_step(self) -> str:
@@ -45,12 +55,42 @@ def read(text: str) -> Plan:
     """Read decoded text that has "\\n" line ends and no BOM or frontmatter. Raises `TooLong`."""
     title, sections = outline_of(text)
     phases = find_phases(sections)
-    own_statuses = [phase.own_status() for phase in phases]
-    for phase, status in zip(phases, own_statuses):
-        phase.status = status or PENDING
+    own_statuses = [phase.settle() for phase in phases]
+    phases = spread_ranges(phases)
     if phases and not any(own_statuses):
         _trust_footer(phases, sections)
     return Plan(title, sections, phases)
+
+
+def _current(phases: list[Phase]) -> Phase | None:
+    """The phase that is being worked on. One that the work has passed by comes last."""
+    declared = next((phase for phase in phases if phase.stated is IN_PROGRESS), None)
+    if declared:
+        return declared
+    unfinished = [phase for phase in phases if phase.status is not COMPLETE]
+    passed = _passed_by(phases)
+    ahead = [phase for phase in unfinished if phase not in passed]
+    started = [phase for phase in ahead if phase.status is IN_PROGRESS]
+    return next(iter(started or ahead or unfinished), None)
+
+
+def _passed_by(phases: list[Phase]) -> set[Phase]:
+    """The deferred phases, and the partly done ones from which work has gone on to later ones."""
+    passed = set()
+    later_is_complete = False  # With no unstarted phase in between.
+    following = PENDING
+    for phase in reversed(phases):
+        if phase.stated is SET_ASIDE:
+            passed.add(phase)
+            continue
+        if phase.status is not IN_PROGRESS:
+            later_is_complete = phase.status is COMPLETE
+        elif following is not PENDING:
+            tasks = [task.status for task in phase.tasks()]
+            if IN_PROGRESS not in tasks and (later_is_complete or tasks[-1] is COMPLETE):
+                passed.add(phase)
+        following = phase.status
+    return passed
 
 
 def _trust_footer(phases: list[Phase], sections: list[Section]) -> None:
@@ -58,12 +98,14 @@ def _trust_footer(phases: list[Phase], sections: list[Section]) -> None:
     footer = (fields.field(sections, Topic.CURRENT) or fields.field(sections, Topic.STATUS))[:200]
     number = _first_labelled_number(footer)
     all_complete = not number and statuses.of_value(footer.lower().replace("phases ", "")) is COMPLETE
+    keys = [phase.key for phase in phases]
     current_key = number or footer  # It may say just "2".
-    for phase in phases:
-        if all_complete:
-            phase.status = COMPLETE
-        elif phase.key == current_key:
-            phase.status = IN_PROGRESS
+    behind = len(phases) if all_complete else 0
+    if current_key in keys:
+        behind = keys.index(current_key)
+        phases[behind].status = phases[behind].stated = IN_PROGRESS
+    for phase in phases[:behind]:
+        phase.status = COMPLETE
 
 
 def _first_labelled_number(text: str) -> str:

@@ -23,6 +23,7 @@ def find_mentions(sections: list[Section]) -> list[Mention]:
 def _in_sections(sections: list[Section]) -> Iterator[Mention]:
     above: Mention | None = None
     unnumbered = count(1)
+    has_phase_headings = any(section.level and section.kind is PHASE for section in sections)
     for section in sections:
         rank = _heading_rank(section) if section.level else None
         if above and _lies_below(above, section, rank):
@@ -38,7 +39,7 @@ def _in_sections(sections: list[Section]) -> Iterator[Mention]:
                 yield from _in_group(section)
         else:
             above = None
-            yield from _in_body(section)
+            yield from _in_body(section, has_phase_headings)
 
 
 def _heading_rank(section: Section) -> Rank | None:
@@ -67,6 +68,8 @@ def _rank_under_phases(section: Section) -> Rank | None:
 def _lies_below(above: Mention, section: Section, rank: Rank | None) -> bool:
     if rank and rank < above.rank:  # "Phase 1" is not a part of "Milestone 1".
         return False
+    if section.kind is above.section.kind and "~" in above.key:  # Nor of "Phases 1-4".
+        return False
     if section.level != above.section.level:
         return section.level > above.section.level
     return section.kind is Kind.TASK and above.section.kind is not Kind.TASK  # Tasks are often not nested.
@@ -76,15 +79,15 @@ def _in_group(section: Section) -> list[Mention]:
     """A heading such as "Milestone 1" may be only a group of the phases that it lists."""
     if not may_hold_label(section.body):
         return []
-    return [mention for mention in lists.mentions_in(section) if mention.section.kind is PHASE]
+    return [mention for mention in lists.mentions_in(section, beside_phases=True) if mention.section.kind is PHASE]
 
 
-def _in_body(section: Section) -> Iterator[Mention]:
+def _in_body(section: Section, beside_phases: bool) -> Iterator[Mention]:
     if section.topic in LOGS:
         return
     for table in tables.tables_in(section.body):
         yield from _in_table(table, section.topic)
-    yield from lists.mentions_in(section)
+    yield from lists.mentions_in(section, beside_phases=beside_phases)
 
 
 def _in_table(table: tables.Table, topic: Topic | None) -> Iterator[Mention]:

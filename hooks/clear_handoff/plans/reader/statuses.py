@@ -13,11 +13,12 @@ from .vocabulary import (
     LIGHTS,
     PENDING,
     REMARK_OPENERS,
+    SET_ASIDE,
     SIGNS,
     STATUSES,
     UNTICKED,
     Status,
-    is_chinese,
+    is_cjk,
 )
 
 BREAK = re.compile(r" --? | _|[^\w\s./'&+-]")  # What ends a phrase: a dash, most punctuation, or a sign.
@@ -54,7 +55,7 @@ def _of_first_words(words: list[str]) -> Status | None:
         return None
     first = words[0]
     openings = [" ".join(words[:2]), first]
-    if is_chinese(first):  # It has no spaces to end a word.
+    if is_cjk(first):  # It has no spaces to end a word.
         openings += first[:4], first[:3], first[:2]
     for opening in openings:
         if opening in STATUSES:
@@ -105,11 +106,14 @@ def _of_phrase(words: list[str], may_follow: tuple[str, ...]) -> Status | None:
 
 
 def overall(parts: Iterable[Status | None]) -> Status | None:
-    """The status that the parts share. If they differ, the whole is in progress."""
-    shared = None
+    """The status that the parts share. If they differ, the whole is in progress. What is set aside has no say."""
+    shared = aside = None
     for part in filter(None, parts):
         status = PENDING if part is UNTICKED else part
-        if shared and status is not shared:
+        if status is SET_ASIDE:
+            aside = status
+        elif shared and status is not shared:
             return IN_PROGRESS
-        shared = status
-    return shared
+        else:
+            shared = status
+    return shared or aside

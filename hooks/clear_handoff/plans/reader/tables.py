@@ -8,7 +8,7 @@ from typing import NamedTuple
 from . import statuses
 from .labels import label_of
 from .marks import Marked
-from .vocabulary import INDEX_COLUMNS, KINDS, STATUS_COLUMNS, UNTICKED, Kind, is_chinese
+from .vocabulary import INDEX_COLUMNS, KINDS, STATUS_COLUMNS, UNTICKED, Kind, is_cjk
 
 
 class Table(NamedTuple):
@@ -48,7 +48,7 @@ def kind_of_rows(table: Table) -> Kind | None:
     """What the header calls the rows, as in "| # | Phase | Status |"."""
     subjects = (cell for cell in table.header if cell not in INDEX_COLUMNS + STATUS_COLUMNS)
     word = next(subjects, "").removesuffix("s").partition(" ")[0]
-    if is_chinese(word) and word not in KINDS:
+    if is_cjk(word) and word not in KINDS:
         word = word[:2]
     return KINDS.get(word)
 

@@ -6,12 +6,15 @@ import re
 from typing import NamedTuple
 
 from . import marks, statuses, tables, titles
-from .markdown import items_in
+from .labels import is_subtask
+from .markdown import BOX_STATUSES, Item, items_in
 from .sections import Section
-from .vocabulary import BOXES, COMPLETE, PENDING, SIGNS, STATUS_NAMES, STATUSES, UNTICKED, Status
+from .vocabulary import COMPLETE, NOT_TO_DO, PENDING, SIGNS, STATUS_NAMES, STATUSES, UNTICKED, Status
 
 _SIGNED = re.compile(rf"\A[\[~`]|\]\Z|[{''.join(SIGNS)}]")
 _SET_APART = re.compile(r"\A\*|[)）】]\Z| - |[—←]")
+_MAY_HOLD_MARK = re.compile(r"[-—–:：(（\[*~]")
+_NOT_TO_DO = re.compile("|".join(NOT_TO_DO))
 _STATUS_OPENERS = {phrase.partition(" ")[0] for phrase in (*STATUSES, *STATUS_NAMES)}
 
 
@@ -59,20 +62,54 @@ def _in_table(table: tables.Table) -> list[Task]:
 
 
 def _in_lists(body: str) -> list[Task]:
-    tasks, unmarked = [], []
-    has_boxes = False
+    tasks: list[Task] = []
+    boxes: list[tuple[int, Item]] = []  # Each with its place among the tasks.
+    unmarked = []
     for item in items_in(body):
-        if item.box and item.tick in BOXES:
-            has_boxes = True
-            is_struck = item.text.startswith(" ~~")
-            tasks.append(Task(item.text, COMPLETE if is_struck else BOXES[item.tick]))
+        if status := BOX_STATUSES.get(item.box):
+            boxes.append((len(tasks), item))
+            if status is not COMPLETE and _MAY_HOLD_MARK.search(item.text):
+                status = _excused(item.text) or status
+            tasks.append(Task(item.text + item.wrapped, status))
+        elif boxes and len(item.indent) > len(boxes[-1][1].indent):  # A note on that box.
+            continue
         elif task := _marked_task(item.text.strip()):
-            tasks.append(task)
+            tasks.append(Task(task.text + item.wrapped, task.status))
         elif not item.indent and not _has_colon(item.text):
-            unmarked.append(item.text)
-    if tasks and not has_boxes:  # Where a tick is added to what is done, no tick means not done.
+            unmarked.append(item.text + item.wrapped)
+    if tasks and not boxes:  # Where a tick is added to what is done, no tick means not done.
         tasks += [Task(text, PENDING) for text in unmarked]
+    if "[ ]" in body and ("[x]" in body or "[X]" in body):
+        _tick_parents(tasks, boxes)
     return tasks
+
+
+def _excused(text: str) -> Status | None:
+    """The status of an open box that is struck out, or marked as skipped or deferred."""
+    if text.startswith(" ~~"):
+        return COMPLETE
+    if not _NOT_TO_DO.search(text.lower()):
+        return None
+    title, mark, *_ = titles.parse(text)
+    return None if _NOT_TO_DO.search(title.lower()) else mark  # The word has to come off as the mark.
+
+
+def _tick_parents(tasks: list[Task], boxes: list[tuple[int, Item]]) -> None:
+    """A task is done when its subtasks are."""
+    later: list[tuple[int, Item]] = []  # The boxes whose parent is still to come.
+    for place, item in reversed(boxes):
+        subtasks = []
+        while later and _is_below(later[-1][1], item):
+            subtasks.append(tasks[later.pop()[0]].status)
+        if subtasks and tasks[place].status is UNTICKED and statuses.overall(subtasks) is COMPLETE:
+            tasks[place] = Task(item.text, COMPLETE)
+        later.append((place, item))
+
+
+def _is_below(item: Item, parent: Item) -> bool:
+    if item.indent != parent.indent:
+        return len(item.indent) > len(parent.indent)
+    return is_subtask(item.text, parent.text.lstrip("* ").partition(" ")[0].rstrip("."))
 
 
 def _marked_task(text: str) -> Task | None:

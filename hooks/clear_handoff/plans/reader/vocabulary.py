@@ -12,7 +12,9 @@ class Status(Enum):
     PENDING = "pending"
     IN_PROGRESS = "in_progress"
     COMPLETE = "complete"
-    UNTICKED = "unticked"  # An empty box says "not finished", which is less than "not started". No phase ends up so.
+    # No phase ends up with one of these two.
+    UNTICKED = "unticked"  # An empty box says "not finished", which is less than "not started".
+    SET_ASIDE = "set_aside"  # Deferred or optional, so it holds nothing up.
 
 
 class Kind(Enum):
@@ -34,6 +36,7 @@ class Topic(IntEnum):
     DECISIONS = auto()
     PHASES = auto()
     GOAL = auto()
+    RULES = auto()
     NOTES = auto()
     STATUS = auto()
     STEPS = auto()
@@ -41,14 +44,14 @@ class Topic(IntEnum):
 
 # Looking a member up on its class is slow before Python 3.12, and these are needed for every phase.
 PENDING, IN_PROGRESS, COMPLETE, UNTICKED = Status.PENDING, Status.IN_PROGRESS, Status.COMPLETE, Status.UNTICKED
-PHASE = Kind.PHASE
+PHASE, SET_ASIDE = Kind.PHASE, Status.SET_ASIDE
 
 LOGS = (Topic.DECISIONS, Topic.ERRORS, Topic.NOTES)
 FOOTERS = (Topic.CURRENT, Topic.STATUS, Topic.NEXT, Topic.GOAL)
 
 
-def is_chinese(word: str) -> bool:
-    return word > "\u4e00"
+def is_cjk(word: str) -> bool:
+    return word > "\u3040"
 
 
 def _meanings(*groups: tuple[_Meaning, str]) -> dict[str, _Meaning]:
@@ -68,12 +71,14 @@ SHORTCODES = _meanings(
 
 _COMPLETE_WORDS = """
     complete completed done finished closed shipped merged implemented verified passed resolved delivered
-    skipped cancelled canceled dropped abandoned superseded obsolete n/a not_needed not_required won't_do wontfix
-    完成 已完成 已经完成 全部完成 完毕 已结束 已实现 已交付 已验证 已通过 跳过 已跳过 跳過 已跳過 取消 已取消
-    完了 완료
+    完成 已完成 已经完成 全部完成 完毕 已结束 已实现 已交付 已验证 已通过 完了 완료
     completo completa completado completada terminado terminada finalizado finalizada hecho hecha listo lista
-    concluido concluida concluído concluída omitido omitida cancelado cancelada
-    abgeschlossen erledigt fertig übersprungen abgebrochen مكتمل مكتملة اكتمل اكتملت تم تمت منجز منجزة ملغاة"""
+    concluido concluida concluído concluída
+    abgeschlossen erledigt fertig مكتمل مكتملة اكتمل اكتملت تم تمت منجز منجزة"""
+_DROPPED_WORDS = """
+    skipped cancelled canceled dropped abandoned superseded obsolete n/a not_needed not_required won't_do wontfix
+    跳过 已跳过 跳過 已跳過 取消 已取消 omitido omitida cancelado cancelada übersprungen abgebrochen ملغاة"""
+_DEFERRED_WORDS = "deferred postponed 暂缓 延期 延后 보류 aplazado aplazada verschoben"
 _IN_PROGRESS_WORDS = """
     in_progress inprogress wip doing active current ongoing underway running started working in_review
     current_focus partial partially partly mostly almost nearly half_done
@@ -84,15 +89,17 @@ _IN_PROGRESS_WORDS = """
 _PENDING_WORDS = """
     pending todo to_do planned queued upcoming next waiting awaiting tbd incomplete unfinished unstarted
     not_started not_yet not_done not_complete not_completed not_finished
-    blocked deferred postponed paused on_hold failed
+    blocked paused on_hold failed
     未开始 未開始 未完成 尚未开始 尚未完成 待开始 待開始 待办 待辦 待处理 待處理 待完成 待执行 待定 计划中 等待中
-    阻塞 已阻塞 受阻 暂停 暂缓 延期 대기
-    pendiente pendente bloqueado bloqueada aplazado aplazada sin_empezar sin_iniciar por_hacer incompleto incompleta
+    阻塞 已阻塞 受阻 暂停 未着手 대기
+    pendiente pendente bloqueado bloqueada sin_empezar sin_iniciar por_hacer incompleto incompleta
     no_iniciado no_iniciada no_completado no_completada
-    ausstehend offen geplant blockiert verschoben nicht_begonnen nicht_gestartet nicht_abgeschlossen noch_nicht
+    ausstehend offen geplant blockiert nicht_begonnen nicht_gestartet nicht_abgeschlossen noch_nicht
     معلق معلقة قيد_الانتظار لم_يبدأ لم_تبدأ غير_مكتمل غير_مكتملة"""
+NOT_TO_DO = _meanings((COMPLETE, _DROPPED_WORDS), (SET_ASIDE, _DEFERRED_WORDS))
 STATUSES = _meanings((COMPLETE, _COMPLETE_WORDS), (IN_PROGRESS, _IN_PROGRESS_WORDS), (PENDING, _PENDING_WORDS))
-STATUS_NAMES = ("status", "state", "状态", "狀態", "estado", "الحالة", "상태")
+STATUSES |= NOT_TO_DO
+STATUS_NAMES = ("status", "state", "状态", "狀態", "状態", "estado", "الحالة", "상태")
 REMARK_OPENERS = ("on", "by", "in", "at", "until", "for", "phase", "complete", "completed", "done", "started")
 
 STATUS_COLUMNS = (*STATUS_NAMES, "progress", "done", "进度", "進度")
@@ -101,10 +108,10 @@ TOTALS = ("total", "合计", "总计")
 NOTHING = {"", "none", "none yet", "none so far", "n a", "tbd", "无", "暂无", "無", "暫無", "ninguno", "keine"}
 
 KINDS = _meanings(
-    (Kind.PHASE, "phase fase 阶段 階段 المرحلة مرحلة"),
-    (Kind.STAGE, "stage milestone sprint wave iteration etapa hito etappe meilenstein stufe 里程碑"),
-    (Kind.STEP, "step part paso schritt الخطوة 步骤 步驟 步"),
-    (Kind.TASK, "task tarea aufgabe المهمة 任务 任務"),
+    (Kind.PHASE, "phase fase 阶段 階段 フェーズ 단계 фаза этап المرحلة مرحلة"),
+    (Kind.STAGE, "stage milestone sprint wave iteration etapa étape hito etappe meilenstein stufe 里程碑"),
+    (Kind.STEP, "step part paso schritt الخطوة 步骤 步驟 步 ステップ"),
+    (Kind.TASK, "task tarea aufgabe المهمة 任务 任務 タスク"),
     (Kind.INITIAL, "p m"),
 )
 NUMERALS = {
@@ -132,17 +139,25 @@ _ERRORS_WORDS = """
 _PHASES_WORDS = """
     phases stages milestones phase_overview phase_status phase_progress phase_plan phase_list phase_breakdown
     phase_checklist phase_summary phase_details phase_tracker fases etapas hitos phasen meilensteine المراحل
-    阶段 階段 里程碑"""
+    阶段 階段 里程碑 フェーズ этапы"""
 _STEPS_WORDS = """
     steps plan roadmap tasks checklist todo progress overview pasos tareas schritte aufgaben
-    步骤 步驟 计划 計畫 任务 任務 进度 進度"""
+    步骤 步驟 计划 計畫 任务 任務 进度 進度 タスク"""
+_GOAL_WORDS = """
+    goal goals objective objectives purpose objetivo objetivos propósito ziel ziele zweck objectif objectifs obiettivo
+    obiettivi doel mål цель цели amaç hedef tujuan mục_tiêu الهدف 目标 目標 目的 ゴール 목표 목적"""
+_RULES_WORDS = """
+    constraints constraint rules guardrails invariants restrictions non_negotiables restricciones reglas restrições
+    regras einschränkungen randbedingungen regeln contraintes règles vincoli regole ограничения правила القيود القواعد
+    约束 約束 规则 規則 制約 ルール 제약 제약_조건 규칙"""
 TOPICS = _meanings(
     (Topic.CURRENT, _CURRENT_WORDS),
     (Topic.NEXT, _NEXT_WORDS),
     (Topic.ERRORS, _ERRORS_WORDS),
     (Topic.DECISIONS, "decisions decision_log decisiones entscheidungen القرارات 决策 決策 决定"),
     (Topic.PHASES, _PHASES_WORDS),
-    (Topic.GOAL, "goal goals objective objectives objetivo objetivos ziel ziele الهدف 目标 目標"),
+    (Topic.GOAL, _GOAL_WORDS),
+    (Topic.RULES, _RULES_WORDS),
     (
         Topic.NOTES,
         "notes questions risks legend dependencies log history notas preguntas hinweise ملاحظات 备注 備註 风险 问题",
@@ -152,5 +167,9 @@ TOPICS = _meanings(
 )
 # These count only as the whole heading: "Error handling" is not a log of errors.
 WHOLE_TOPICS: dict[str, Topic | None] = _meanings(
-    (Topic.ERRORS, "error 错误 錯誤"), (Topic.PHASES, "phase fase"), (Topic.NEXT, "next"), (None, "non_goals")
+    (Topic.ERRORS, "error 错误 錯誤"),
+    (Topic.PHASES, "phase fase"),
+    (Topic.NEXT, "next"),
+    (Topic.GOAL, "aim aims mission but cel"),
+    (None, "non_goals 非目标 非目標"),
 )
