@@ -9,7 +9,7 @@ from .. import Problem, model_text
 from ..system.text import one_line, printable, width
 from . import FINDINGS, PROGRESS, ledger
 from .places import AUTONOMOUS, Place
-from .reader import Plan, Status, notes
+from .reader import Phase, Plan, Status, notes
 
 BEGIN, END = "===BEGIN PLAN DATA===", "===END PLAN DATA==="
 OPENING = 1200  # characters of a plan that has no phases
@@ -47,6 +47,9 @@ def anchor(place: Place) -> str:
 def digest(place: Place) -> Digest:
     plan, problems = place.plan, []
     lines = _heading(plan, 400)
+    if plan.phases and not plan.goal and plan.about:
+        lines.append(f"About: {one_line(plan.about, 400)}")
+    lines += _first("Constraints", plan.constraints, 900)
     lines += _work_left(plan) if plan.phases else [model_text.NO_PHASES, place.text.strip()[:OPENING]]
     lines += _latest("Recent decisions", plan.decisions, 550)
     lines += _latest("Recent errors", plan.errors, 400)
@@ -70,15 +73,17 @@ def _heading(plan: Plan, limit: int) -> list[str]:
 def _work_left(plan: Plan) -> list[str]:
     if not plan.current:
         return ["Every phase is complete."]
-    items = plan.current.open_items
-    shown = _bullets(items, 1100)
-    lines = ["Open in this phase:", *shown] if shown else []
-    if len(items) > len(shown):
-        lines.append(f"- and {len(items) - len(shown)} more")
-    unfinished = [phase for phase in plan.phases if phase.status is not Status.COMPLETE]
-    if later := [phase.title for phase in unfinished if phase is not plan.current]:
-        lines.append(f"Then: {one_line('; '.join(later[:8]), 240)}")
-    return lines
+    position = plan.phases.index(plan.current)
+    return [
+        *_first("Open in this phase", plan.current.open_items, 1100),
+        *_unfinished("Then", plan.phases[position + 1 :]),
+        *_unfinished("Left open", plan.phases[:position]),
+    ]
+
+
+def _unfinished(title: str, phases: list[Phase]) -> list[str]:
+    titles = list(dict.fromkeys(phase.title for phase in phases if phase.status is not Status.COMPLETE))
+    return [f"{title}: {one_line('; '.join(titles[:8]), 240)}"] if titles else []
 
 
 def _findings(place: Place) -> list[str]:
@@ -91,6 +96,13 @@ def _progress(place: Place) -> list[str]:
     return _latest("Latest progress", notes.read(place.file(PROGRESS)), 600)
 
 
+def _first(title: str, items: list[str], room: int) -> list[str]:
+    shown = _bullets(items, room)
+    if len(items) > len(shown):
+        shown.append(f"- and {len(items) - len(shown)} more")
+    return [f"{title}:", *shown] if shown else []
+
+
 def _latest(title: str, items: list[str], room: int) -> list[str]:
     shown = _bullets(list(dict.fromkeys(reversed(items))), room)
     return [f"{title}:", *reversed(shown)] if shown else []
@@ -100,7 +112,7 @@ def _bullets(items: list[str], room: int) -> list[str]:
     """As many of the first items as fit."""
     lines: list[str] = []
     for item in items:
-        line = f"- {one_line(item, 220)}"
+        line = f"- {one_line(item, 400)}"
         room -= width(line) + 1
         if room < 0 and lines:
             break
