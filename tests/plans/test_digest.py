@@ -79,6 +79,7 @@ def test_prose_is_not_given_beside_a_goal_or_from_below_the_phases(digest_of):
         ("## Context\n**Constraints**: by hand,\nand by day\n**Scale**: small", ["by hand, and by day"]),
         ("**Constraints:**\n- By hand\n- By day\n\nIt rains.", ["By hand", "By day"]),
         ("### Constraints\n- By hand\n## Phase 2: Fill\n### Constraints\n- No clay", ["By hand"]),
+        ("## Non-goals\n- Tiles\n## Out of scope\n- Roof", ["Non-goals: Tiles", "Out of scope: Roof"]),
         ("### Write the rules\n- [ ] Draft them", []),
         ("## Constraints\n- [List them here]\n- None", []),
     ],

@@ -13,6 +13,11 @@ from .tables import cells, is_rule
 from .vocabulary import NOTHING, TOPICS, Topic
 
 _MOST_LINES = 500  # Of decisions, errors or constraints.
+_LABELLED = re.compile(
+    r"\n(?! |(?<=.{60}\n)[a-z])"  # not in the middle of an item or a sentence
+    r"[->*_ ]{0,9}(?![->*_ ])(.{1,24}?)(?::|：)"
+    r"(.*(?:\n *[a-z](?![\w ]{0,20}:).*)*)"  # the value, with the lines that it wraps on to
+)
 _LIST = re.compile(r"(?:\n\n?(?:[-*+] |\d+\. | ).*){1,99}")
 _UNFILLED = re.compile(
     r"(?:.{0,60}(?:[:：]| — ))?[-*_ \t]*"  # perhaps a label
@@ -46,19 +51,15 @@ def _written_lines(section: Section) -> list[str]:
 
 
 def _from_line(sections: list[Section], topic: Topic) -> str:
-    pattern = _labelled_line(topic)
-    values = (found[1] for section in sections for found in pattern.finditer(section.body))
-    texts = (" ".join(value.replace("**", "").split()) for value in values)
-    return next((text for text in texts if not is_placeholder(text)), "")
+    values = (value for section in sections for value, _ in _labelled(section.body, topic))
+    return next((value for value in values if not is_placeholder(value)), "")
 
 
-def _labelled_line(topic: Topic) -> re.Pattern[str]:
-    words = "|".join(word for word, meaning in TOPICS.items() if meaning is topic)
-    return re.compile(
-        r"\n(?! |(?<=.{60}\n)[a-z])"  # not in the middle of an item or a sentence
-        rf"[->*_ ]{{0,9}}(?i:{words})[*_ ]*[:：]"
-        r"(.*(?:\n *[a-z](?![\w ]{0,20}:).*)*)"  # the value, with the lines that it wraps on to
-    )
+def _labelled(body: str, topic: Topic) -> Iterator[tuple[str, int]]:
+    """The value of each line that has the topic as its label, and where it ends."""
+    for line in _LABELLED.finditer(body):
+        if TOPICS.get(line[1].rstrip("*_ ").lower()) is topic:
+            yield " ".join(line[2].replace("**", "").split()), line.end()
 
 
 def first_prose(sections: list[Section]) -> str:
@@ -85,20 +86,20 @@ def _after_colon(line: str) -> str:
 
 def constraints(sections: list[Section]) -> list[str]:
     """All that the sections of constraints say, and lines such as "**Constraints:** …"."""
-    pattern = _labelled_line(Topic.RULES)
     found: list[str] = []
     for section in sections:
-        if section.topic is Topic.RULES and not _is_work(section):
-            # Below a subheading such as "Never", an item means nothing without it.
-            prefix = f"{section.title}: " if section.parent_topic is Topic.RULES else ""
-            lines = [_after_colon(section.line), *section.body.split("\n")[:_MOST_LINES]]
-            found += [prefix + statement for statement in _statements(lines, with_prose=True)]
-        elif line := pattern.search(section.body):
-            value = " ".join(line[1].strip("*_ ").split())
-            below = _LIST.match(section.body, line.end())
-            found += _statements(below[0].split("\n") if below and not value else [value], with_prose=True)
         if len(found) > _MOST_LINES:
             break
+        if section.topic in (Topic.RULES, Topic.EXCLUDED) and not _is_work(section):
+            # Below a heading such as "Never", an item would say the opposite without it.
+            needs_heading = section.topic is Topic.EXCLUDED or section.parent_topic is Topic.RULES
+            prefix = f"{section.title}: " if needs_heading else ""
+            lines = [_after_colon(section.line), *section.body.split("\n")[:_MOST_LINES]]
+            found += [prefix + statement for statement in _statements(lines, with_prose=True)]
+            continue
+        for value, end in islice(_labelled(section.body, Topic.RULES), 5):
+            below = _LIST.match(section.body, end)
+            found += _statements(below[0].split("\n") if below and not value else [value], with_prose=True)
     return found
 
 

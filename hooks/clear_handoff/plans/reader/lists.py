@@ -97,7 +97,7 @@ def _entries(body: str) -> list[Section]:
             below.append(line)
         elif item and len(item.indent) <= outermost + 1 and not is_status_line(line):
             outermost = len(item.indent)
-            line = item.box.rstrip("*") + item.text  # A bullet with nothing after it counts as a blank line.
+            line = item.box.rstrip("\\*") + item.text  # A bullet with nothing after it counts as a blank line.
             entry = Section(line, "")
             number = entry.number = entry.number or item.bullet[:-1]
             if BOX_STATUSES.get(item.box) is SET_ASIDE:

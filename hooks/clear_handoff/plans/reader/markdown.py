@@ -7,7 +7,12 @@ from typing import NamedTuple
 
 from .vocabulary import BOXES, SET_ASIDE, SHORTCODES
 
-BOX_STATUSES = {f"[{tick}]{star}": status for tick, status in BOXES.items() for star in ("", "*")} | {"[ ]*": SET_ASIDE}
+# A star after an empty box makes the task optional.
+BOX_STATUSES = {
+    f"[{tick}]{star}": SET_ASIDE if star and tick == " " else status
+    for tick, status in BOXES.items()
+    for star in ("", "*", "\\*")
+}
 
 _SHORTCODE = re.compile(r":(?<!\w:)([a-z_]+):(?!\w)")
 _FENCE_OR_COMMENT = re.compile(
@@ -18,7 +23,7 @@ _BULLET = r"(?:[-+•](?!-)|\*(?=[ \[])|\d+(?:[.)](?!\d)|、))"
 _ITEM = re.compile(
     r"\n([ \t]*)(?![ \t])"  # the indent
     rf"({_BULLET})[ \t]*"  # a bullet or an ordinal
-    r"(\[.?\](?!\()(?:\*(?= ))?)?"  # a box, but not a link, and the star of an optional task
+    r"(\[.?\](?!\()(?:\\?\*(?= ))?)?"  # a box, but not a link, and the star of an optional task
     r"(.*)"
     rf"((?:\n(?:[ \t]+(?![\s|#]|{_BULLET}[ \[])|(?=[a-z])).+)*)"  # lines that are indented, or start in lower case
 )
@@ -41,7 +46,7 @@ def item_of(line: str) -> Item | None:
 
 
 def items_in(body: str) -> list[Item]:
-    return list(map(Item._make, _ITEM.findall(body)))
+    return [tuple.__new__(Item, parts) for parts in _ITEM.findall(body)]  # Twice as quick as `_make`.
 
 
 def whole_lines(text: str) -> list[str]:

@@ -83,7 +83,7 @@ def is_status_line(line: str) -> bool:
 def _status_line_in(body: str) -> Status | None:
     body = body.partition("\n---\n")[0]  # Below a rule, the status is the whole plan's.
     lines = body.lower().replace("| **", "\n")  # "**Owner:** me | **Status:** done"
-    found = _STATUS_LINE.findall("\n" + lines)
+    found = _STATUS_LINE.findall("\n" + lines) if any(map(lines.__contains__, STATUS_NAMES)) else []
     if not found:
         return None if item_of(body[:20]) else statuses.of_whole_line(body.partition("\n")[0])
     if len(found) == 1:

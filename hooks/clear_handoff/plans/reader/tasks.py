@@ -14,7 +14,6 @@ from .vocabulary import COMPLETE, NOT_TO_DO, PENDING, SIGNS, STATUS_NAMES, STATU
 _SIGNED = re.compile(rf"\A[\[~`]|\]\Z|[{''.join(SIGNS)}]")
 _SET_APART = re.compile(r"\A\*|[)）】]\Z| - |[—←]")
 _MAY_HOLD_MARK = re.compile(r"[-—–:：(（\[*~]")
-_NOT_TO_DO = re.compile("|".join(NOT_TO_DO))
 _STATUS_OPENERS = {phrase.partition(" ")[0] for phrase in (*STATUSES, *STATUS_NAMES)}
 
 
@@ -88,10 +87,14 @@ def _excused(text: str) -> Status | None:
     """The status of an open box that is struck out, or marked as skipped or deferred."""
     if text.startswith(" ~~"):
         return COMPLETE
-    if not _NOT_TO_DO.search(text.lower()):
+    if not _speaks_of_not_doing(text):
         return None
     title, mark, *_ = titles.parse(text)
-    return None if _NOT_TO_DO.search(title.lower()) else mark  # The word has to come off as the mark.
+    return None if _speaks_of_not_doing(title) else mark  # The word has to come off as the mark.
+
+
+def _speaks_of_not_doing(text: str) -> bool:
+    return any(map(text.lower().__contains__, NOT_TO_DO))
 
 
 def _tick_parents(tasks: list[Task], boxes: list[tuple[int, Item]]) -> None:

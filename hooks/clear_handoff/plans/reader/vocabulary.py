@@ -35,6 +35,7 @@ class Topic(IntEnum):
     ERRORS = auto()
     DECISIONS = auto()
     PHASES = auto()
+    EXCLUDED = auto()
     GOAL = auto()
     RULES = auto()
     NOTES = auto()
@@ -158,6 +159,7 @@ TOPICS = _meanings(
     (Topic.PHASES, _PHASES_WORDS),
     (Topic.GOAL, _GOAL_WORDS),
     (Topic.RULES, _RULES_WORDS),
+    (Topic.EXCLUDED, "non_goals non_goal of_scope do_not must_not 非目标 非目標 不做 禁止"),
     (
         Topic.NOTES,
         "notes questions risks legend dependencies log history notas preguntas hinweise ملاحظات 备注 備註 风险 问题",
@@ -166,10 +168,9 @@ TOPICS = _meanings(
     (Topic.STEPS, _STEPS_WORDS),
 )
 # These count only as the whole heading: "Error handling" is not a log of errors.
-WHOLE_TOPICS: dict[str, Topic | None] = _meanings(
+WHOLE_TOPICS: dict[str, Topic] = _meanings(
     (Topic.ERRORS, "error 错误 錯誤"),
     (Topic.PHASES, "phase fase"),
     (Topic.NEXT, "next"),
     (Topic.GOAL, "aim aims mission but cel"),
-    (None, "non_goals 非目标 非目標"),
 )
