@@ -75,6 +75,8 @@ def plain(text: str) -> str:
 
 def without_fences_and_comments(text: str) -> str:
     """The result starts with a line end, which patterns find much faster than "^"."""
+    if not any(sign[0] in text and sign in text for sign in ("```", "~~~", "<!--")):  # One character is quick to find.
+        return f"\n{text}\n"
     closed, end, rest = text.rpartition("-->")
     rest = rest.replace(" <!--", " ")  # In mid-line and never closed, it is only text.
     return _FENCE_OR_COMMENT.sub("", f"\n{closed}{end}{rest}\n")
