@@ -226,6 +226,7 @@ SHAPES = {
     "optional subtask": ("- [ ] 1. A\n  - [x] 1.1 a\n  - [ ]* 1.2 b\n- [ ]* 2. B", "cp"),
     "escaped star": ("- [ ] 1. A\n- [x] 1.1 a\n- [ ]\\* 1.2 b", "c"),
     "subtask that names a phase": ("- [x] 1. A\n- [ ] 2. B\n  - [ ] 2.1 Phase 1: a", "cp"),
+    "tight bullets below an item": ("## Phase 1: A\n- ✅ a\n  •⏳ b", "i"),
     "long checklist": ("# T\n" + "- [x] a\n" * 250 + "- [ ] b", "c" * 250 + "p"),
     "backlog beside phases": ("## Phase 1: A\n## Tasks\n" + "- [ ] a\n" * 20_001, "p"),
     "unticked parent": ("## Phase 1: A\n- [ ] a\n  - [ ] b\n    - [x] c\n  - a note\n- [x] d", "c"),

@@ -25,7 +25,7 @@ _ITEM = re.compile(
     rf"({_BULLET})[ \t]*"  # a bullet or an ordinal
     r"(\[.?\](?!\()(?:\\?\*(?= ))?)?"  # a box, but not a link, and the star of an optional task
     r"(.*)"
-    rf"((?:\n(?:[ \t]+(?![\s|#]|{_BULLET}[ \[])|(?=[a-z])).+)*)"  # lines that are indented, or start in lower case
+    rf"((?:\n(?:[ \t]+(?![\s|#]|\*\n|{_BULLET})|(?=[a-z])).+)*)"  # lines that are indented, or start in lower case
 )
 _UNFINISHED_LINE = re.compile(r"[^#|].{58,400}[^.!?:。|]")
 
