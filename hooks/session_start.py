@@ -4,4 +4,4 @@ import sys
 
 from clear_handoff.hook import main
 
-sys.exit(main("start", *sys.argv[1:]))
+main("start", *sys.argv[1:])

@@ -4,4 +4,4 @@ import sys
 
 from clear_handoff.hook import main
 
-sys.exit(main("prompt", *sys.argv[1:]))
+main("prompt", *sys.argv[1:])

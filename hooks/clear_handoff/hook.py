@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import sys
 
 from .core import faults
@@ -14,16 +15,17 @@ from .replies import Notice, Replies
 from .system import fields
 
 
-def main(kind: str, host: str = DEFAULT, part: str = "1") -> int:
+def main(kind: str, host: str = DEFAULT, part: str = "1") -> None:
     if faults.disabled():
-        return 0
+        return
     try:
         output = respond(host, HookCall(Kind(kind), fields.parse(sys.stdin.buffer.read()), int(part)))
     except Exception as error:
         output = Output(json.dumps({"systemMessage": f"clear-handoff: {faults.explain(error)}"}))
     stream = sys.stderr if output.status else sys.stdout
     stream.buffer.write(output.text.encode("utf-8", "replace"))
-    return output.status
+    stream.flush()
+    os._exit(output.status)  # everything is written, and the interpreter's teardown is a tenth of a hook's time
 
 
 def respond(host: str, call: HookCall) -> Output:

@@ -56,6 +56,8 @@ FINISH_BY_STOPPING: Final = "end the turn"
 
 # Plans
 FILL_IN_PLAN: Final = "A plan was started in {folder}: task_plan.md, findings.md and progress.md."
+START_AT_ONCE: Final = "The user wants no review: fill it in, and start on it at once."
+WAIT_FOR_REVIEW: Final = "Fill it in, and wait for the user unless they have said to start."
 PLAN_FILES: Final = (
     "Files in {folder}: task_plan.md (the plan), findings.md, progress.md. They are kept current as work goes."
 )

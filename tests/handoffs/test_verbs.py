@@ -209,3 +209,11 @@ def test_help_has_no_colours_to_garble(world, words):
 @pytest.mark.parametrize("words", ["--version", "--v"])
 def test_the_version_is_an_answer_like_any_other(terminal, words):
     assert terminal.prompt(f"/handoffs {words}").blocked == f"clear-handoff {__version__}"
+
+
+def test_a_loaded_handoff_keeps_its_age_and_waits_another_day(world, terminal):
+    terminal.hand_off(TEXT)
+    for days in (3, 4):
+        with clock(days * 24 * HOUR + 60):
+            assert f"written {days} days ago" in terminal.prompt("/handoffs load").blocked
+            assert f"Written {days} days ago" in terminal.clear().context

@@ -195,3 +195,9 @@ def test_deleting_what_holds_the_gate_is_told_once(world, terminal, name):
     assert [bool(terminal.stop().blocked) for _ in range(2)] == [True, False]
     (world.project / name).unlink()
     assert ["The gate is off" in terminal.stop().notice for _ in range(2)] == [True, False]
+
+
+@pytest.mark.parametrize("field", ["background_tasks", "session_crons"])
+def test_the_user_hears_once_why_the_gate_lets_go_for_a_background_task(gated, field):
+    notices = [gated.stop(**{field: [{"id": "a", "description": "dev server"}]}).notice for _ in range(2)]
+    assert ["The gate lets the agent stop" in each and "dev server" in each for each in notices] == [True, False]

@@ -177,3 +177,27 @@ def test_a_mistyped_verb_starts_no_plan(world):
     done = world.program("plan", "stauts")
     assert (done.returncode, "clear-handoff plan status" in done.stderr) == (2, True)
     assert not list(world.project.iterdir())
+
+
+def test_a_pointer_at_a_finished_plan_gives_way_to_the_open_one(world, terminal):
+    named(world, "alpha", 5), named(world, "beta")
+    (world.project / ".planning/.active_plan").write_text("alpha\n")
+    assert "GOAL-beta" in terminal.prompt("go").context
+
+
+def test_a_plan_untouched_for_thirty_days_is_only_mentioned_until_it_is_picked(world):
+    folder = named(world, "alpha")
+    os.utime(folder / "task_plan.md", (time.time() - 31 * 86400,) * 2)
+    terminal = world.terminal()
+    outputs = [terminal.start(), terminal.prompt("go"), terminal.stop(), terminal.prompt("more")]
+    (line,) = "".join(each.notice for each in outputs).splitlines()
+    assert "31 days ago" in line and not any(each.context for each in outputs)
+    assert plan(world, "status")["id"] == "alpha"
+    terminal.prompt(line.split("`")[1])
+    terminal.clear()
+    assert "GOAL-alpha" in terminal.prompt("go").context
+
+
+@pytest.mark.parametrize(("flag", "said"), [("", "wait for the user"), ("--gated", "start on it at once")])
+def test_the_agent_is_told_whether_to_start(terminal, flag, said):
+    assert said in terminal.prompt(f"/task-plan Export {flag}").context

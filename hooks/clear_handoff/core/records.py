@@ -53,6 +53,7 @@ class SentinelRecord(NamedTuple):
     made_in: str = ""  # a conversation
     attended: bool = True
     armed: float = 0.0  # when
+    first_armed: float = 0.0  # set once it has been loaded again
     branch: str = ""
     commit: str = ""
     facts: tuple[str, ...] = ()

@@ -79,11 +79,12 @@ class Sentinel:
 
     @property
     def age(self) -> float:
-        return time.time() - self.record.armed
+        """Since it was written."""
+        return time.time() - (self.record.first_armed or self.record.armed)
 
     @property
     def is_expired(self) -> bool:
-        return self.age >= LIFETIME
+        return time.time() - self.record.armed >= LIFETIME
 
     @property
     def is_live(self) -> bool:
@@ -148,7 +149,8 @@ class Sentinel:
 
     def revive(self, owner: str, conversation: str, attended: bool) -> bool:
         """Arm it afresh, whatever its state: claimed by `conversation` if there is one."""
-        self.save(self.record._replace(armed=time.time(), attended=attended, made_in="", hop=None))
+        record = self.record._replace(first_armed=self.record.first_armed or self.record.armed, armed=time.time())
+        self.save(record._replace(attended=attended, made_in="", hop=None))
         if not self.become(State.CLAIMED if conversation else State.ARMED, owner, conversation):
             return False
         return self._move(live_folder(self.record.project, self.id))

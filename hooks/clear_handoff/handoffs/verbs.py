@@ -88,7 +88,8 @@ def load(session: Session, sentinel: Sentinel, printed: bool) -> Iterator[Notice
 
 def _revive(session: Session, sentinel: Sentinel, text: str) -> Sentinel:
     if sentinel.state is State.UNARMED:
-        sentinel = live.create(session, State.KEPT, text, sentinel.path)
+        written, sentinel = sentinel.record.armed, live.create(session, State.KEPT, text, sentinel.path)
+        sentinel.save(sentinel.record._replace(first_armed=written))
     if not _holds(sentinel.path, text):
         scratch.prepare(session.project)
         sentinel.save(sentinel.record._replace(path=sentinel.own_path))

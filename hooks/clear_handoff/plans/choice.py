@@ -30,7 +30,7 @@ def choose(session: Session, remembered: str = "") -> Place | None:
         return Place(top, own)
     pointed = _pointed_at(top)
     if pointed and _held_by_terminals(session) <= {pointed.id}:
-        return pointed
+        return pointed if _still_counts(pointed) else _only_one(top)
     return _only_one(top)
 
 
@@ -53,6 +53,12 @@ def _pointed_at(top: str) -> Place | None:
     if name != ROOT_ID and not places.is_id(name):
         raise Problem(f"{pointer} points outside {NAMED}, so it is not followed. `/task-plan use ID` picks a plan.")
     return Place(top, name) if Place(top, name).exists() else None
+
+
+def _still_counts(pointed: Place) -> bool:
+    """A finished plan gives way to an open one."""
+    still_open = [place.id for place in places.unfinished(pointed.root)] if len(places.every(pointed.root)) > 1 else []
+    return pointed.id in still_open or not still_open
 
 
 def _held_by_terminals(session: Session) -> set[str]:

@@ -67,7 +67,13 @@ def on_stop(event: Stop, goes_on: bool, hops: bool) -> Iterator[Block | Notice]:
     if goes_on:
         return
     is_ours = is_on(place) and _keeper(place).owner == session.terminal
-    if is_ours and known.in_progress and not (hops or _is_waiting(event)):
+    holds = is_ours and known.in_progress and not (hops or _waits_for_user(event))
+    if holds and event.tasks:
+        what = one_line("; ".join(task.description or task.id for task in event.tasks), 200)
+        yield from memory.tell_once(
+            session, f"The gate lets the agent stop while this goes on in the background: {what}"
+        )
+    elif holds:
         why_not = _reason_to_let_go(place, known)
         if not why_not:
             yield from _block(session, place, known)
@@ -85,10 +91,9 @@ def _tell_if_dismantled(session: Session) -> Iterator[Notice]:
         yield Notice(f"The gate is off: {PLAN} or .mode in {place.folder} was removed or changed.")
 
 
-def _is_waiting(event: Stop) -> bool:
-    """For a background task, or for the user."""
+def _waits_for_user(event: Stop) -> bool:
     last_paragraph = event.reply.strip().rpartition("\n\n")[2]
-    return bool(event.tasks) or event.session.plan_mode or any(map(_ends_a_question, last_paragraph.split()))
+    return event.session.plan_mode or any(map(_ends_a_question, last_paragraph.split()))
 
 
 def _ends_a_question(word: str) -> bool:

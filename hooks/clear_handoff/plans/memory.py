@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from .. import Problem
-from ..core import state
+from ..core import state, terminals
 from ..events import Session
 from ..replies import Notice, R
-from ..system.text import checksum
-from . import choice
+from ..system.text import age, checksum
+from . import FILES, choice
 from .places import Place
+
+FORGOTTEN_SECONDS = 30 * 86400
 
 
 class Memory(NamedTuple):
@@ -55,8 +58,20 @@ def active(session: Session) -> Place | None:
     remembered = load(session).id
     place = choice.choose(session, remembered)
     if place and place.id != remembered:
+        if place.id not in (terminals.load(session.terminal).plan, choice.forced_id()):
+            _refuse_if_forgotten(place)
         keep(session, place)
     return place
+
+
+def _refuse_if_forgotten(place: Place) -> None:
+    written = max(map(place.written, FILES))
+    idle = time.time() - written
+    if written and idle > FORGOTTEN_SECONDS and not place.is_finished():
+        raise Problem(
+            f"The plan in {place.folder} was last changed {age(idle)}, so the agent is not given it. "
+            f"`/task-plan use {place.name}` picks it."
+        )
 
 
 def keep(session: Session, place: Place) -> None:

@@ -64,7 +64,8 @@ def start(session: Session, title: str, named: bool, mode: Mode | None) -> Itera
     yield Data({"id": place.id, "folder": place.folder})
     started = f"Plan started ({mode.value})" if mode else "Plan started"
     yield Notice(f"{started}: {place.file(PLAN)}")
-    yield Context(model_text.FILL_IN_PLAN.format(folder=place.folder))
+    then = model_text.START_AT_ONCE if mode in (Mode.GATED, Mode.AUTONOMOUS) else model_text.WAIT_FOR_REVIEW
+    yield Context(f"{model_text.FILL_IN_PLAN.format(folder=place.folder)} {then}")
 
 
 def _is_open(place: Place) -> bool:
