@@ -21,7 +21,7 @@ async function send($, kind, fields = {}) {
     env: { ...env, CLAUDE_CODE_SESSION_ID: message.session_id }, stdin: JSON.stringify(message), timeoutMs: 60_000,
   });
   const answer = { notices: [], context: [], ...JSON.parse(stdout || "{}") };
-  if (answer.systemMessage) return { ...answer, notices: [answer.systemMessage], answered: true, status: 1 };
+  if (answer.systemMessage) return { ...answer, notices: [answer.systemMessage], shown: answer.systemMessage, answered: true, status: 1 };
   watching = answer.watch;
   $.ui.status(answer.footer || undefined);
   keepLooking($);
@@ -148,8 +148,7 @@ function takeCommands(on) {
     }
     if (!answer.answered) return next(e);
     if (answer.clear) startHop($, true);
-    const text = answer.notices.join("\n") || undefined;
-    return { text, context: answer.context, isTextDisplayOnly: true, exitCode: answer.status };
+    return { text: answer.shown, context: answer.context, isTextDisplayOnly: true, exitCode: answer.status };
   });
 
   on("tool.run", { tool: "Write", file_path: new RegExp(orders.handoff_path) }, async ($, e, next) => {

@@ -156,6 +156,18 @@ def test_handoffs_answers_without_the_model_and_loads_an_old_one(claude, version
     assert ask(terminal, "go on").text.count("MARKER") == 1
 
 
+def test_an_answer_is_shown_as_it_was_written(claude, version):
+    lab = claude(version)
+    lines = ["# Mend pkg/__init__.py", "See *a*, `b` and <c>", "```", "    x = [1](2)", "```"]
+    (lab.project / "notes.md").write_text("\n".join(lines))
+    terminal = lab.terminal()
+    terminal.type("/handoffs save notes.md")
+    terminal.expect('"Mend pkg/__init__.py"')
+    terminal.type("/handoffs show")
+    for line in lines:
+        terminal.expect(line)
+
+
 def test_go_writes_clears_and_continues(claude, version):
     lab = claude(version)
     terminal = lab.terminal()

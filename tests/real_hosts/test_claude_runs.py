@@ -262,6 +262,17 @@ def test_an_ignored_steer_is_sent_twice_more_and_then_the_user_is_warned(claude)
     assert all(each.step for each in lab.requests[1:])
 
 
+def test_a_run_is_still_watched_after_an_interrupt_and_beside_a_second_terminal(claude):
+    lab = claude()
+    terminal, other = armed(lab), lab.terminal("--allowedTools", "Bash")
+    replies(lab, lab.shell("sleep 20"))
+    terminal.type("work")
+    terminal.expect("sleep 20")
+    terminal.press("Escape")
+    terminal.expect("Interrupted")
+    assert [is_steered(each) for each in (other, terminal)] == [False, True]
+
+
 def test_an_abort_never_interrupts_a_tool(claude):
     lab = claude()
     terminal = armed(lab)

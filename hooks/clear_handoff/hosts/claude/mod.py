@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 
 from ...core import scratch
 from ...events import Calls, CommandName, Event, Invoke, Overtaken, Session, Source, Start, Step, Wrote
@@ -68,9 +69,19 @@ def write(call: HookCall, event: Event | None, replies: Replies) -> Output:
     if answer["command"]:
         name, arguments = first_word(answer["command"])
         message.update(run={"command": name.removeprefix("/"), "args": arguments})
+    if isinstance(event, Invoke) and answer["notices"]:
+        message.update(shown=_as_written("\n".join(answer["notices"]), event.session))
     if event and call.kind is Kind.HELLO:
         message.update(orders=_orders(event.session, flag(call.payload, "interactive")))
     return Output(json.dumps(message))
+
+
+def _as_written(text: str, session: Session) -> str:
+    """A terminal draws a command's answer as markdown, in which `__init__.py` would lose its underscores."""
+    if not session.attended:
+        return text
+    fence = "`" * max((len(run) + 1 for run in re.findall("```+", text)), default=3)
+    return f"\n{fence}text\n{text}\n{fence}"
 
 
 def _orders(session: Session, interactive: bool) -> Json:
