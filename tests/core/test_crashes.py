@@ -113,7 +113,7 @@ def test_every_handoff_is_armed_or_listed_and_the_next_hook_works(tmp_path_facto
             terminal.hand_off("# Next")
             assert "# Next" in terminal.start("clear", parts=[1]).context
             assert not (world.state / "errors.log").exists()
-    assert moment > 2
+    assert moment >= 2  # before and after an operation, and carrying is a single append
 
 
 def test_an_install_of_the_libraries_is_whole_or_absent(tmp_path_factory, monkeypatch):
