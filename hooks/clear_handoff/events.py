@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from enum import Enum
 from typing import NamedTuple, Union
 
@@ -61,9 +60,6 @@ class Session(NamedTuple):
     def terminal(self) -> str:
         """What a terminal's own choices are kept under."""
         return self.owner or self.conversation
-
-    def path_of(self, typed: str) -> str:
-        return os.path.join(os.path.realpath(self.cwd or self.project), os.path.expanduser(typed))
 
 
 class Source(Enum):

@@ -1,4 +1,4 @@
-"""What hooks say to the model. It stays in the conversation and is paid for on every request, so it is short.
+"""What hooks say to the model. It stays in the conversation and is paid for on every model request, so it is short.
 
 It states facts: text that reads like a system's order can trip a model's defence against injection.
 The commands' own text is in `commands/`, and the tool's in `hooks/tool.json`.

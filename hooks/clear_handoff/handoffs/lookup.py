@@ -49,7 +49,8 @@ def is_worth_listing(sentinel: Sentinel) -> bool:
 
 
 def real_path(session: Session, typed: str) -> str:
-    return guard.resolved(session.project, session.path_of(typed))
+    start = os.path.realpath(session.cwd or session.project)
+    return guard.resolved(session.project, os.path.join(start, os.path.expanduser(typed)))
 
 
 def find(session: Session, name: str) -> Sentinel:

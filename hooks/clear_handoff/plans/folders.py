@@ -88,9 +88,8 @@ def archive(place: Place) -> str:
 
 def _companions(place: Place) -> list[str]:
     """The files that go with a plan in the project's root. The user's own, and what git tracks, stay."""
-    names = [
-        name for name in (FINDINGS, PROGRESS, MODE_FILE, *ledger.names(place)) if name not in rights.of(place).found
-    ]
+    found = rights.of(place).found
+    names = [name for name in (FINDINGS, PROGRESS, MODE_FILE, *ledger.names(place)) if name not in found]
     direct = [name for name in names if guard.is_direct(os.path.join(place.folder, name))]
     return [name for name in direct if not git.is_tracked(place.folder, name)]
 

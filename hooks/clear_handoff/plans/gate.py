@@ -28,8 +28,7 @@ class Keeper(NamedTuple):
 
 
 def _keeper(place: Place) -> Keeper:
-    keeper = state.load(place.record_name("gate"), Keeper)
-    return keeper if keeper and keeper.folder == place.folder else Keeper()
+    return place.load("gate", Keeper())
 
 
 def turn_on(session: Session, place: Place) -> None:

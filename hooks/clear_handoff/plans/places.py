@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from .. import Problem
 from ..core import state
@@ -15,6 +15,8 @@ from . import NAMED, PLAN
 
 if TYPE_CHECKING:  # most prompts need only the checksum
     from .reader import Plan
+
+Record = TypeVar("Record", bound=NamedTuple)
 
 ROOT_ID = "."
 OFF = "-"  # no plan's id starts with a dash
@@ -66,6 +68,11 @@ class Place:
     def modes(self) -> list[str]:
         path = self.file(MODE_FILE)
         return read_text(path).lower().replace(",", " ").split() if os.path.exists(path) else []
+
+    def load(self, what: str, empty: Record) -> Record:
+        """That record about this folder, or `empty`. Two folders can share a record's name."""
+        record = state.load(self.record_name(what), type(empty))
+        return record if record and record._asdict()["folder"] == self.folder else empty
 
     def record_name(self, what: str) -> str:
         """Of a record about this folder, in the state folder."""

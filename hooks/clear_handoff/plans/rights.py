@@ -21,8 +21,7 @@ class Rights(NamedTuple):
 
 
 def of(place: Place) -> Rights:
-    rights = state.load(place.record_name("rights"), Rights)
-    return rights if rights and rights.folder == place.folder else Rights(place.folder)
+    return place.load("rights", Rights(place.folder))
 
 
 def save(place: Place, rights: Rights) -> None:

@@ -27,8 +27,7 @@ class Seen(NamedTuple):
 
 
 def _seen(place: Place) -> Seen:
-    seen = state.load(place.record_name("tracking"), Seen)
-    return seen if seen and seen.folder == place.folder else Seen()
+    return place.load("tracking", Seen())
 
 
 def follow(session: Session, place: Place, gated: bool) -> Iterator[Notice]:
